@@ -1,0 +1,83 @@
+"""Checks on arguments. Each error names the argument at fault."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core.batch import Array, diagonal, matmul, outer
+from core.linalg import factor
+
+# How far a correlation matrix may be from symmetric and positive semi-definite, as rounding.
+SLACK = 1e-8
+
+
+def numbers(name: str, value: ArrayLike, rank: int = 0, missing: bool = False) -> Array:
+    """A float copy of `value` with at least `rank` axes. NaN passes only if `missing`."""
+    try:
+        if np.iscomplexobj(value):
+            raise TypeError("it is complex")
+        array: Array = np.array(np.ma.filled(np.ma.asarray(value, dtype=float), np.nan), order="F")
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be an array of real numbers: {error}") from None
+    if array.ndim == 0:
+        array = array.reshape((1,) * rank)
+    if array.ndim < rank:
+        raise ValueError(f"{name} must have at least {rank} axes, but has shape {array.shape}")
+    if array.size == 0:
+        raise ValueError(f"{name} is empty")
+    if not np.isfinite(array).all():
+        if np.isinf(array).any():
+            raise ValueError(f"{name} contains an infinity")
+        if not missing:
+            raise ValueError(f"{name} contains NaN")
+    return array
+
+
+def positive(name: str, value: float, or_zero: bool = False) -> float:
+    """`value` as a finite float above zero, or from zero if `or_zero`."""
+    array = numbers(name, value)
+    if array.ndim or array < 0 or (array == 0 and not or_zero):
+        raise ValueError(f"{name} must be one number, {'0 or more' if or_zero else 'above 0'}, not {value}")
+    return float(array)
+
+
+def probabilities(name: str, value: ArrayLike, shape: tuple[int, ...]) -> Array:
+    """An array of the given shape whose last axis holds probabilities."""
+    array = numbers(name, value, 1)
+    if array.shape != shape:
+        raise ValueError(f"{name} must have shape {shape}, not {array.shape}")
+    if (array < 0).any() or not np.allclose(array.sum(-1), 1):
+        raise ValueError(f"{name} must hold probabilities that sum to 1 along its last axis")
+    return array / array.sum(-1, keepdims=True)
+
+
+def covariance(name: str, value: ArrayLike, size: int | None = None) -> tuple[Array, bool]:
+    """A checked (..., size, size) covariance, and whether any matrix in it is singular."""
+    cov = numbers(name, value, 2)
+    size = size or cov.shape[-1]
+    if cov.shape[-2:] != (size, size):
+        raise ValueError(f"{name} must have shape (..., {size}, {size}), not {cov.shape}")
+    if (diagonal(cov) < 0).any():
+        raise ValueError(f"{name} is not positive semi-definite: it has a negative variance")
+    deviation = np.sqrt(diagonal(cov))
+    scale = outer(deviation, deviation)
+    if (abs(cov - cov.mT) > SLACK * scale).any():
+        raise ValueError(f"{name} is not symmetric")
+    root, _ = factor(cov)
+    singular = (diagonal(root) == 0).any(-1)
+    if singular.any():
+        # A root that reproduces the matrix settles it; eigenvalues decide the rest.
+        doubtful = singular & (abs(matmul(root, root.mT) - cov) > SLACK * scale).any((-2, -1))
+        block, scale = cov[doubtful], scale[doubtful]
+        correlation = block / np.where(scale > 0, scale, 1)
+        if (abs(block) > 2 * scale).any() or (np.linalg.eigvalsh(correlation) < -SLACK).any():
+            raise ValueError(f"{name} is not positive semi-definite")
+    return cov, bool(singular.any())
+
+
+def common_batch(**shapes: tuple[int, ...]) -> tuple[int, ...]:
+    """The shape to which the named batch shapes broadcast."""
+    try:
+        return np.broadcast_shapes(*shapes.values())
+    except ValueError:
+        listed = ", ".join(f"{name} {shape}" for name, shape in shapes.items())
+        raise ValueError(f"the leading axes do not match: {listed}") from None

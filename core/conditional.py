@@ -1,0 +1,194 @@
+"""Conditional Gaussians p(x|w), and the one operation under every filter: reversing them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core import checks
+from core.batch import Array, Mask, diagonal, identity, matmul, matvec, outer, sandwich
+from core.gaussian import Gaussian
+from core.linalg import TOLERANCE, factor
+
+
+@dataclass(frozen=True, init=False, eq=False)
+class LinearGaussian:
+    """p(x|w) = N(offset + matrix w, cov), with shapes (M,), (M, D) and (M, M).
+
+    Any of the three may have a leading time axis.
+    """
+
+    matrix: Array
+    cov: Array
+    offset: Array
+    exact: bool  # cov is singular, so part of x follows from w without noise
+
+    def __init__(self, matrix: ArrayLike, cov: ArrayLike, offset: ArrayLike | None = None) -> None:
+        matrix = checks.numbers("matrix", matrix, 2)
+        size = matrix.shape[-2]
+        cov, exact = checks.covariance("cov", cov, size)
+        offset = np.zeros(size) if offset is None else checks.numbers("offset", offset, 1)
+        if offset.shape[-1] != size:
+            raise ValueError(f"offset must have shape (..., {size}), not {offset.shape}")
+        checks.common_batch(matrix=matrix.shape[:-2], cov=cov.shape[:-2], offset=offset.shape[:-1])
+        vars(self).update(matrix=matrix, cov=cov, offset=offset, exact=exact)
+
+    @staticmethod
+    def trusted(matrix: Array, cov: Array, offset: Array, exact: bool = False) -> "LinearGaussian":
+        """Wrap computed arrays, with no check and no copy."""
+        conditional = object.__new__(LinearGaussian)
+        fields = conditional.__dict__
+        fields["matrix"], fields["cov"], fields["offset"], fields["exact"] = matrix, cov, offset, exact
+        return conditional
+
+    @property
+    def batch(self) -> tuple[int, ...]:
+        """The leading axes; () if nothing varies with time."""
+        return np.broadcast_shapes(self.matrix.shape[:-2], self.cov.shape[:-2], self.offset.shape[:-1])
+
+    def function(self, w: Array) -> Array:
+        """The mean of x: (..., D) -> (..., M)."""
+        return matvec(self.matrix, w) + self.offset
+
+    def map(self, change: Callable[[Array, int], Array]) -> "LinearGaussian":
+        """Apply `change(array, rank)` to each part that varies with time."""
+        matrix, cov, offset = self.matrix, self.cov, self.offset
+        return LinearGaussian.trusted(
+            change(matrix, 2) if matrix.ndim > 2 else matrix,
+            change(cov, 2) if cov.ndim > 2 else cov,
+            change(offset, 1) if offset.ndim > 1 else offset,
+            self.exact,
+        )
+
+    def at(self, time: Any) -> "LinearGaussian":
+        """One step, or a slice of steps."""
+        return self.map(lambda array, rank: array[..., time, :, :] if rank == 2 else array[..., time, :])
+
+    def observing(self, seen: Mask) -> "LinearGaussian":
+        """Cut the outputs that are not `seen` (..., M) loose from w: each becomes N(0, 1) by itself."""
+        keep = seen.astype(float)
+        cov = self.cov * outer(keep, keep)
+        for j in range(keep.shape[-1]):
+            cov[..., j, j] += 1 - keep[..., j]
+        matrix = np.multiply(self.matrix, keep[..., None], order="F")
+        return LinearGaussian.trusted(matrix, cov, self.offset * keep, self.exact)
+
+
+@dataclass(frozen=True, init=False, eq=False)
+class NonlinearGaussian:
+    """p(x|w) = N(function(w), cov).
+
+    `function` maps (..., D) to (..., M), and `jacobian` maps (..., D) to (..., M, D); without it,
+    central differences serve. `angles` lists the outputs that wrap at ±π. `cov` may have a leading
+    time axis.
+    """
+
+    function: Callable[[Array], Array]
+    cov: Array
+    jacobian: Callable[[Array], Array] | None
+    angles: tuple[int, ...]
+    exact: bool
+
+    def __init__(
+        self,
+        function: Callable[[Array], Array],
+        cov: ArrayLike,
+        jacobian: Callable[[Array], Array] | None = None,
+        angles: Sequence[int] = (),
+    ) -> None:
+        if not callable(function):
+            raise ValueError("function must be callable")
+        if jacobian is not None and not callable(jacobian):
+            raise ValueError("jacobian must be callable or None")
+        cov, exact = checks.covariance("cov", cov)
+        if any(index not in range(cov.shape[-1]) for index in angles):
+            raise ValueError(f"angles must list outputs from 0 to {cov.shape[-1] - 1}, not {angles}")
+        vars(self).update(function=function, cov=cov, jacobian=jacobian, angles=tuple(angles), exact=exact)
+
+    @property
+    def batch(self) -> tuple[int, ...]:
+        """The leading axes; () if nothing varies with time."""
+        return self.cov.shape[:-2]
+
+    def at(self, time: Any) -> "NonlinearGaussian":
+        """One step, or a slice of steps."""
+        if self.cov.ndim == 2:
+            return self
+        step = object.__new__(NonlinearGaussian)
+        vars(step).update(vars(self), cov=self.cov[..., time, :, :])
+        return step
+
+    def wrap(self, difference: Array) -> Array:
+        """Bring the angles of a difference (..., M) into −π to π, in place."""
+        for index in self.angles:
+            angle = difference[..., index]
+            difference[..., index] = angle - 2 * np.pi * np.rint(angle / (2 * np.pi))
+        return difference
+
+
+Conditional = LinearGaussian | NonlinearGaussian
+
+
+def predict(prior: Gaussian, conditional: LinearGaussian) -> Gaussian:
+    """p(x) = ∫ p(x|w) p(w) dw = N(b + Aμ, AΣAᵀ + C)."""
+    matrix = conditional.matrix
+    mean = matvec(matrix, prior.mean) + conditional.offset
+    return Gaussian.trusted(mean, sandwich(matrix, prior.cov) + conditional.cov)
+
+
+def compose(first: LinearGaussian, second: LinearGaussian) -> LinearGaussian:
+    """p(y|w), from first = p(x|w) and second = p(y|x)."""
+    moved = predict(Gaussian.trusted(first.offset, first.cov), second)
+    return LinearGaussian.trusted(matmul(second.matrix, first.matrix), moved.cov, moved.mean)
+
+
+class Reversal(NamedTuple):
+    """p(w) p(x|w), factored the other way: x ~ N(m, S) and w|x ~ N(μ + K(x − m), cov)."""
+
+    expected: Array  # m = b + Aμ
+    spread: Array  # S = AΣAᵀ + C
+    whitener: Array  # W, with WᵀW = S⁻¹
+    gain: Array  # K = ΣAᵀS⁻¹
+    cov: Array  # (I − KA) Σ (I − KA)ᵀ + K C Kᵀ
+
+
+def reversal(prior: Gaussian, conditional: LinearGaussian) -> Reversal:
+    """The only place where a gain is computed. Joseph's form keeps the covariance semi-definite."""
+    matrix, noise, cov = conditional.matrix, conditional.cov, prior.cov
+    cross = matmul(matrix, cov)
+    spread = matmul(cross, matrix.mT) + noise
+    if conditional.exact:
+        # With no noise, S can be pure rounding: judge it against the terms that were summed.
+        root, whitener = factor(spread, matvec(matrix**2, diagonal(cov)) + diagonal(noise))
+        spread = matmul(root, root.mT)
+    else:
+        whitener = factor(spread)[1]
+    gain = matmul(matmul(whitener, cross).mT, whitener)
+    kept = identity(cov.shape[-1]) - matmul(gain, matrix)
+    remaining = sandwich(kept, cov) + sandwich(gain, noise)
+    if conditional.exact:
+        # What is now known exactly gets variance 0, lest a later step divide by its rounding.
+        floor = TOLERANCE * matvec(kept**2, diagonal(cov)) + (100 * TOLERANCE) ** 2 * diagonal(cov)
+        uncertain = ~(diagonal(remaining) <= floor)
+        remaining = remaining * (uncertain[..., :, None] & uncertain[..., None, :])
+    return Reversal(matvec(matrix, prior.mean) + conditional.offset, spread, whitener, gain, remaining)
+
+
+def reverse(prior: Gaussian, conditional: LinearGaussian) -> tuple[Gaussian, LinearGaussian]:
+    """Turn p(w) and p(x|w) into p(x) and p(w|x)."""
+    expected, spread, _, gain, cov = reversal(prior, conditional)
+    backward = LinearGaussian.trusted(gain, cov, prior.mean - matvec(gain, expected), conditional.exact)
+    return Gaussian.trusted(expected, spread), backward
+
+
+def update(prior: Gaussian, conditional: LinearGaussian, x: ArrayLike) -> Gaussian:
+    """p(w|x): the reversed conditional, evaluated at x (..., M). NaN marks a missing coordinate."""
+    x = checks.numbers("x", x, 1, missing=True)
+    if conditional.matrix.shape[-2:] != (x.shape[-1], prior.size):
+        shape = conditional.matrix.shape[-2:]
+        raise ValueError(f"x has {x.shape[-1]} coordinates and prior {prior.size}, but matrix is {shape}")
+    step = reversal(prior, conditional.observing(~np.isnan(x)))
+    mean = prior.mean + matvec(step.gain, np.nan_to_num(x) - step.expected)
+    return Gaussian.trusted(mean, step.cov).broadcast(mean.shape[:-1])

@@ -1,0 +1,177 @@
+"""The Gaussian distribution in moment form and canonical form."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import gammainc, gammaincinv
+
+from core import checks
+from core.batch import Array, diagonal, identity, matmul, matvec, sandwich
+from core.linalg import cholesky, factor
+
+LOG_2PI = float(np.log(2 * np.pi))
+
+
+class Canonical(NamedTuple):
+    """The density as exp(−½ xᵀKx + hᵀx + g)."""
+
+    precision: Array  # K = Σ⁻¹
+    information: Array  # h = Kμ
+    log_scale: Array  # g = −½ μᵀKμ − ½ log|2πΣ|
+
+
+@dataclass(frozen=True, init=False, eq=False)
+class Gaussian:
+    """N(μ, Σ), with `mean` (..., D) and `cov` (..., D, D). Leading axes are a batch."""
+
+    mean: Array
+    cov: Array
+
+    def __init__(self, mean: ArrayLike, cov: ArrayLike) -> None:
+        mean = checks.numbers("mean", mean, 1)
+        size = mean.shape[-1]
+        cov, _ = checks.covariance("cov", cov, size)
+        batch = checks.common_batch(mean=mean.shape[:-1], cov=cov.shape[:-2])
+        vars(self).update(vars(Gaussian.trusted(mean, cov).broadcast(batch)))
+
+    @staticmethod
+    def trusted(mean: Array, cov: Array) -> "Gaussian":
+        """Wrap computed arrays, with no check and no copy."""
+        gaussian = object.__new__(Gaussian)
+        fields = gaussian.__dict__
+        fields["mean"], fields["cov"] = mean, cov
+        return gaussian
+
+    @property
+    def size(self) -> int:
+        """The dimension D."""
+        return self.mean.shape[-1]
+
+    @property
+    def variance(self) -> Array:
+        """The diagonal of Σ, (..., D)."""
+        return diagonal(self.cov).clip(0)
+
+    @property
+    def deviation(self) -> Array:
+        """The standard deviations, (..., D)."""
+        return np.sqrt(self.variance)
+
+    def __getitem__(self, index: Any) -> "Gaussian":
+        """Index the batch axes: `run.filtered[t]`, or `run.filtered[..., t]` for many runs."""
+        index = index if isinstance(index, tuple) else (index,)
+        whole = slice(None)
+        return Gaussian.trusted(self.mean[(*index, whole)], self.cov[(*index, whole, whole)])
+
+    def broadcast(self, batch: tuple[int, ...]) -> "Gaussian":
+        """The same distribution over a larger batch."""
+        shape = (*batch, self.size)
+        if self.mean.shape == shape == self.cov.shape[:-1]:
+            return self
+        mean, cov = np.broadcast_to(self.mean, shape), np.broadcast_to(self.cov, (*shape, self.size))
+        return Gaussian.trusted(np.array(mean, order="F"), np.array(cov, order="F"))
+
+    def squared_distance(self, x: ArrayLike) -> Array:
+        """(x − μ)ᵀ Σ⁻¹ (x − μ), the squared Mahalanobis distance, for x of shape (..., D)."""
+        return (matvec(factor(self.cov)[1], self._point(x) - self.mean) ** 2).sum(-1)
+
+    def log_density(self, x: ArrayLike) -> Array:
+        """log N(x; μ, Σ) = −½ (x − μ)ᵀ Σ⁻¹ (x − μ) − ½ log|2πΣ|, for x of shape (..., D).
+
+        For a singular Σ this is the density of the variables that earlier ones do not determine,
+        and −∞ for an x that Σ rules out.
+        """
+        x = self._point(x)
+        root, whitener = factor(self.cov)
+        white = matvec(whitener, x - self.mean)
+        pivots = diagonal(root)
+        determined = pivots == 0
+        terms = white**2 + np.log(np.where(determined, 1, 2 * np.pi * pivots**2))
+        if determined.any():
+            miss = abs(x - self.mean - matvec(root, white))
+            rounding = 1e-6 * self.deviation + 1e-9 * abs(x).max(-1, keepdims=True) + 1e-300
+            terms = np.where(determined & (miss > rounding), np.inf, terms)
+        return -0.5 * terms.sum(-1)
+
+    def density(self, x: ArrayLike) -> Array:
+        """N(x; μ, Σ), for x of shape (..., D)."""
+        return np.exp(self.log_density(x))
+
+    def canonical(self) -> Canonical:
+        """K, h and g. A singular Σ has none."""
+        whitener = factor(self.cov)[1]
+        if (diagonal(whitener) == 0).any():
+            raise ValueError("cov is singular, so this Gaussian has no canonical form")
+        precision = matmul(whitener.mT, whitener)
+        return Canonical(precision, matvec(precision, self.mean), self.log_density(np.zeros(self.size)))
+
+    def marginal(self, indices: Sequence[int]) -> "Gaussian":
+        """The distribution of the variables at `indices`."""
+        kept = list(indices)
+        return Gaussian.trusted(self.mean[..., kept], self.cov[..., kept, :][..., kept])
+
+    def conditional(self, indices: Sequence[int], values: ArrayLike) -> "Gaussian":
+        """The other variables, given that those at `indices` equal `values`.
+
+        Its covariance is the Schur complement Σ₁₁ − Σ₁₂ Σ₂₂⁻¹ Σ₂₁, whatever the values.
+        """
+        from core.conditional import LinearGaussian, update
+
+        given = np.arange(self.size)[list(indices)]
+        exactly = LinearGaussian(identity(self.size)[given], np.zeros((len(given), len(given))))
+        rest = [i for i in range(self.size) if i not in given]
+        return update(self, exactly, checks.numbers("values", values, 1)).marginal(rest)
+
+    def product(self, other: "Gaussian") -> tuple["Gaussian", Array]:
+        """N(x; a, A) N(x; b, B) = κ N(x; c, C). Returns N(c, C) and log κ = log N(b; a, A + B)."""
+        from core.conditional import LinearGaussian, predict, update
+
+        likelihood = LinearGaussian(identity(self.size), other.cov)
+        return update(self, likelihood, other.mean), predict(self, likelihood).log_density(other.mean)
+
+    def transform(self, matrix: ArrayLike, offset: ArrayLike = 0.0) -> "Gaussian":
+        """The distribution N(Aμ + b, AΣAᵀ) of A x + b."""
+        matrix = checks.numbers("matrix", matrix, 2)
+        if matrix.shape[-1] != self.size:
+            raise ValueError(f"matrix must have {self.size} columns, but has shape {matrix.shape}")
+        mean = matvec(matrix, self.mean) + checks.numbers("offset", offset)
+        return Gaussian.trusted(mean, sandwich(matrix, self.cov))
+
+    def sample(self, count: int, seed: int | np.random.Generator | None = None) -> Array:
+        """Draws μ + L z, (count, ..., D). One seed gives the same z whatever μ and Σ are."""
+        white = np.random.default_rng(seed).standard_normal((count, *self.mean.shape))
+        return self.mean + matvec(cholesky(self.cov), white)
+
+    def ellipse(self, radius: float, points: int = 65) -> Array:
+        """The closed contour at Mahalanobis distance `radius` of a 2-D Gaussian, (..., points, 2)."""
+        if self.size != 2:
+            raise ValueError(f"an ellipse needs 2 dimensions, but mean has {self.size}")
+        angles = np.linspace(0, 2 * np.pi, points)
+        circle = radius * np.stack([np.cos(angles), np.sin(angles)], -1)
+        return self.mean[..., None, :] + circle @ cholesky(self.cov).mT
+
+    def _point(self, x: ArrayLike) -> Array:
+        point = np.atleast_1d(np.asarray(x, dtype=float))
+        if point.shape[-1] != self.size:
+            raise ValueError(f"x must have shape (..., {self.size}), not {point.shape}")
+        return point
+
+
+def radius_holding(probability: float, size: int) -> float:
+    """The Mahalanobis radius that holds `probability` in `size` dimensions: a root of a χ² quantile."""
+    if not 0 <= probability < 1:
+        raise ValueError(f"probability must be from 0 to below 1, not {probability}")
+    return float(np.sqrt(2 * gammaincinv(size / 2, probability)))
+
+
+def probability_within(radius: float, size: int) -> float:
+    """The probability inside a Mahalanobis radius. In 2-D it is 1 − exp(−r²/2)."""
+    return float(gammainc(size / 2, radius**2 / 2))
+
+
+def covariance_2d(s1: float, s2: float, rho: float) -> Array:
+    """Σ = [[s₁², ρs₁s₂], [ρs₁s₂, s₂²]], from standard deviations and a correlation."""
+    return np.array([[s1 * s1, rho * s1 * s2], [rho * s1 * s2, s2 * s2]])

@@ -1,0 +1,235 @@
+"""Hyperparameters and noise by maximum marginal likelihood, searched globally.
+
+The likelihood has many local maxima, and plateaus on which a local search does not move. So a
+spread of kernels is screened, each against all noise levels at once, and the best few are
+polished. Every range comes from the data, so units do not matter. The overall scale of K + RI has
+a closed form and is never searched.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import cho_solve
+from scipy.linalg.lapack import dpotrf, dpotri
+from scipy.optimize import minimize
+from scipy.spatial import KDTree
+
+from core.batch import Array
+from core.gp.evidence import Spectrum
+from core.gp.kernels import AllPairs, Kernel, Pairs, Role
+from core.gp.markov import is_markov
+from core.gp.regression import DENSE_LIMIT, Posterior, check_data
+from core.gp.solve import LONG, posterior
+
+SAMPLE = 150  # points on which a larger data set is screened
+RATIOS = np.geomspace(1e-10, 1e6, 49)  # R over the kernel's mean variance
+NUDGE = 1e-4  # of a logarithm, for central differences
+
+Progress = Callable[[float], None]
+
+
+def fit(kernel: Kernel, x: ArrayLike, y: ArrayLike, progress: Progress = lambda share: None) -> Posterior:
+    """The posterior at the best hyperparameters and noise: see its `.kernel` and `.noise`.
+
+    `kernel` gives the form, and one of the starting points. `progress` hears the share done.
+    """
+    points, values = check_data(x, y)
+    if len(values) > DENSE_LIMIT and not is_markov(kernel, points):
+        posterior(kernel, points, values, 1.0)  # refuses, and says what would work
+    unit = float(abs(values).max())
+    if unit == 0:  # nothing to explain: the likelihood only grows as all variances vanish
+        return posterior(kernel.scaled(1e-12), points, values, 1e-12)
+    whole = _Problem(kernel, points, values / unit)
+    ranges = _Ranges.of(kernel, points, whole.y)
+
+    found = []
+    samples = _samples(points)
+    for index, sample in enumerate(samples):
+        part = _Problem(kernel, points[sample], whole.y[sample])
+        starts = part.screen(ranges.starts)
+        for done, start in enumerate(starts):
+            progress(0.4 * (index + done / len(starts)) / len(samples))
+            found.append(part.polish(start, ranges.bounds))
+    found.sort(key=whole.cost)
+    if len(samples) > 1:
+        rivals = _distinct(found)[:2]
+        # A rival far behind on all the data will not catch up.
+        rivals = [start for start in rivals if whole.cost(start) < whole.cost(rivals[0]) + 10]
+        shares = iter(1 - 0.6 * 0.93 ** np.arange(10_000))
+        found = [whole.polish(start, ranges.bounds, lambda: progress(next(shares))) for start in rivals]
+        found.sort(key=whole.cost)
+
+    shape, ratio = whole.unpack(found[0])
+    scale = unit**2 * posterior(shape, points, whole.y, ratio).misfit / len(values)
+    return posterior(shape.scaled(scale), points, values, ratio * scale)
+
+
+@dataclass(frozen=True)
+class _Ranges:
+    """Where to search. A row holds the logarithms of the kernel's hyperparameters."""
+
+    starts: Array  # (candidates, P)
+    bounds: Array  # (P + 1, 2), the noise ratio last
+
+    @classmethod
+    def of(cls, kernel: Kernel, x: Array, y: Array) -> "_Ranges":
+        distinct = np.unique(x, axis=0) if x.shape[1] > 1 else np.unique(x)[:, None]
+        span = float(np.linalg.norm(np.ptp(x, axis=0))) or 1.0
+        gaps = KDTree(distinct).query(distinct[:: 1 + len(distinct) // 2000], 2)[0][:, 1].clip(max=span)
+        lengths = np.array([np.quantile(gaps, 0.1) / 3, 3 * span])
+        screened = {
+            Role.VARIANCE: np.array([1e-3, 1]),
+            Role.SLOPE_VARIANCE: np.array([1e-3, 10]) / (float((x**2).sum(1).mean()) or 1),
+            Role.LENGTH: lengths,
+            Role.SQUARED_LENGTH: 2 * lengths**2,
+            Role.PERIOD: np.array([min(2 * np.median(gaps), span / 2), span]),
+            Role.SHAPE: np.array([0.3, 5]),
+        }
+        beyond = {Role.LENGTH: 7, Role.SHAPE: 10, Role.PERIOD: 0.01}  # how much further polishing may go
+        given, roles = zip(*kernel.hyperparameters())
+        edges = np.log([screened[role] for role in roles])
+        bounds = edges + np.outer([beyond.get(role, 14) for role in roles], [-1, 1])
+
+        # A Latin hypercube, which for a single length is an even grid.
+        rng = np.random.default_rng(0)
+        count = 32 if len(roles) <= 2 else 40 * len(roles)
+        starts = np.column_stack([rng.permutation(np.linspace(low, high, count)) for low, high in edges])
+        for column in np.flatnonzero([role is Role.PERIOD for role in roles]):
+            if x.shape[1] == 1:
+                likely = np.log(_likely_periods(x[:, 0], y, *screened[Role.PERIOD]))
+                starts[count // 4 :, column] = rng.choice(likely, count - count // 4)
+        if len(roles) > 2:
+            starts = np.vstack([starts, np.log(given).clip(*bounds.T)])
+        return cls(starts, np.vstack([bounds, np.log(RATIOS[[0, -1]])]))
+
+
+def _likely_periods(x: Array, y: Array, shortest: float, longest: float) -> Array:
+    """The detrended periodogram's tallest peaks, and their doubles: too narrow to hit by luck."""
+    along = (x - x.min()) / longest
+    rest = y - np.polynomial.Chebyshev.fit(along, y, min(2, len(np.unique(x)) - 1), domain=[0, 1])(along)
+    cycles = np.linspace(1, longest / shortest, int(min(8 * longest / shortest, 20_000)))
+    parts = np.array_split(cycles, 1 + len(cycles) * len(x) // 1_000_000)
+    power = np.concatenate([abs(np.exp(2j * np.pi * np.outer(part, along)) @ rest) for part in parts])
+    padded = np.pad(power, 1)
+    peaks = np.flatnonzero((power >= padded[:-2]) & (power >= padded[2:]))
+    tallest = longest / cycles[peaks[np.argsort(-power[peaks])[:4]]]
+    return np.concatenate([tallest, tallest[:1], 2 * tallest[:2]]).clip(max=longest)
+
+
+def _samples(x: Array) -> list[Array]:
+    """All points if they are few. Else a scattered sample, and ever closer ones that see short lengths."""
+    if len(x) <= 1.5 * SAMPLE:
+        return [np.arange(len(x))]
+    rng = np.random.default_rng(0)
+    by_distance = np.argsort(((x - np.median(x, axis=0)) ** 2).sum(1), kind="stable")
+    levels = 1 + max(1, round(np.log(len(x) / SAMPLE) / np.log(10)))
+    pools = np.geomspace(SAMPLE, len(x), levels).round().astype(int)
+    return [by_distance[rng.choice(pool, SAMPLE, replace=False)] for pool in pools]
+
+
+def _distinct(found: list[Array]) -> list[Array]:
+    """Drop each point that lies close to an earlier one, the overall amplitude aside."""
+    kept: list[Array] = []
+    for point in found:
+        if all(np.sort(abs(point - other))[-2 if len(point) == 3 else -1] > 0.5 for other in kept):
+            kept.append(point)
+    return kept
+
+
+class _Problem:
+    """−log p(y), with the best overall scale put in, as a function of logarithms of hyperparameters."""
+
+    def __init__(self, kernel: Kernel, x: Array, y: Array) -> None:
+        self.kernel, self.x, self.y = kernel, x, y
+        self.each, self.all = Pairs(x, x), AllPairs(x, x)
+        self.markov = len(y) > LONG and is_markov(kernel, x)
+        self._costs: dict[bytes, float] = {}
+        # With one amplitude, the overall scale already accounts for it.
+        amplitudes = [role in (Role.VARIANCE, Role.SLOPE_VARIANCE) for _, role in kernel.hyperparameters()]
+        self.idle = np.append(amplitudes, False) & (sum(amplitudes) == 1)
+
+    def unpack(self, logs: Array) -> tuple[Kernel, float]:
+        """The kernel, scaled to a mean variance of 1, and the noise."""
+        kernel = self.kernel.with_values(iter(np.exp(logs[:-1])))
+        return kernel.scaled(1 / (float(kernel.on(self.each).mean()) or 1)), float(np.exp(logs[-1]))
+
+    def _profiled(self, misfit: ArrayLike, log_determinant: ArrayLike) -> Array:
+        return 0.5 * (len(self.y) * np.log(np.maximum(misfit, 1e-300)) + log_determinant)
+
+    def cost(self, logs: Array) -> float:
+        key = logs.tobytes()
+        if key not in self._costs:
+            kernel, noise = self.unpack(logs)
+            solved = posterior(kernel, self.x, self.y, noise)
+            self._costs[key] = float(self._profiled(solved.misfit, solved.log_determinant))
+        return self._costs[key]
+
+    def screen(self, starts: Array) -> list[Array]:
+        """The most promising of `starts`, each with its best noise ratio appended."""
+        candidates = np.column_stack([starts, np.zeros(len(starts))])
+        candidates[:, self.idle] = 0
+        costs = np.empty((len(starts), len(RATIOS)))
+        for row, logs in zip(costs, candidates):
+            fit, complexity = Spectrum.of(self.unpack(logs)[0].on(self.all), self.y).terms(RATIOS)
+            row[:] = self._profiled(-2 * fit, -2 * complexity)
+        # Noise far from the kernel's variance has no slope to follow: prefer less extreme ties.
+        costs += 1e-3 * abs(np.log(RATIOS))
+        candidates[:, -1] = np.log(RATIOS)[costs.argmin(1)]
+        best = costs.min(1)
+        if (~self.idle).sum() > 2:
+            return list(candidates[np.argsort(best)[:8]])
+        order = np.argsort(candidates[:, :-1].sum(1))  # along the one length: take each valley's floor
+        padded = np.pad(best[order], 1, constant_values=np.inf)
+        floors = order[(padded[1:-1] <= padded[:-2]) & (padded[1:-1] <= padded[2:])]
+        return list(candidates[floors[np.argsort(best[floors])[:3]]])
+
+    def polish(self, start: Array, bounds: Array, tick: Callable[[], None] = lambda: None) -> Array:
+        """Descend from `start` to the nearest minimum."""
+        # A period must be right to a small share of itself: measure it in steps of that size.
+        roles = [role for _, role in self.kernel.hyperparameters()] + [None]
+        cycles = np.maximum(np.ptp(self.x, axis=0).max() / np.exp(start), 1)
+        units = np.where([role is Role.PERIOD for role in roles], 0.3 / cycles, 1.0)
+        free, weight = np.flatnonzero(~self.idle), min(1, 20 / len(self.y))
+
+        def place(steps: Array) -> Array:
+            logs = start.copy()
+            logs[free] += steps * units[free]
+            return logs
+
+        def objective(steps: Array) -> tuple[float, Array]:
+            tick()
+            cost, slopes = self._with_slopes(place(steps), NUDGE * np.diag(units)[free])
+            return weight * cost, weight * slopes / NUDGE
+
+        room = ((bounds - start[:, None]) / units[:, None])[free]
+        options = {"ftol": 1e-11, "gtol": weight * 2e-3, "maxfun": 40 * len(free), "maxls": 8}
+        return place(
+            minimize(objective, 0 * units[free], jac=True, method="L-BFGS-B", bounds=room, options=options).x
+        )
+
+    def _with_slopes(self, logs: Array, nudges: Array) -> tuple[float, Array]:
+        """The cost, and its change along each nudge: ½ tr((A⁻¹ − N aaᵀ/yᵀa) dA), with a = A⁻¹y."""
+        if self.markov:
+            return self.cost(logs), np.array([self.cost(logs + d) - self.cost(logs - d) for d in nudges]) / 2
+
+        kernel, noise = self.unpack(logs)
+        cov = kernel.on(self.all)
+        cov.flat[:: len(cov) + 1] += noise
+        root, failed = dpotrf(cov.T, 1, overwrite_a=1)
+        if failed:
+            return 1e12, np.zeros(len(nudges))
+        solved = cho_solve((root, True), self.y, check_finite=False)
+        misfit = max(float(self.y @ solved), 1e-300)
+        cost = self._costs[logs.tobytes()] = float(self._profiled(misfit, 2 * np.log(root.diagonal()).sum()))
+        half = dpotri(root, 1, overwrite_c=1)[0].T  # one triangle of A⁻¹
+        trace, pull = half.trace(), len(self.y) / misfit
+
+        slopes = []
+        for nudge in nudges[:-1]:  # differences of K itself, so that a new kernel needs no derivatives
+            change = self.unpack(logs + nudge)[0].on(self.all)
+            change -= self.unpack(logs - nudge)[0].on(self.all)
+            traced = 2 * np.vdot(half, change) - half.diagonal() @ change.diagonal()
+            slopes.append((traced - pull * solved @ change @ solved) / 4)
+        return cost, np.array([*slopes, NUDGE * noise * (trace - pull * solved @ solved) / 2])

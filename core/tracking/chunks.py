@@ -1,0 +1,91 @@
+"""Filtering a long linear series as a batch of short chunks that advance together.
+
+Each chunk needs the state at which it starts. The ordinary loop, run from an unknown start s,
+tells what the chunk does: it measures s, and it carries s to the chunk's end. Those are the
+measurement and the transition of a coarse model with one step a chunk, whose filter gives every
+start. This file holds that reduction and no filter mathematics.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from core.batch import Array, identity, matmul, matvec, outer
+from core.conditional import LinearGaussian
+from core.gaussian import Gaussian
+from core.linalg import factor
+from core.tracking.linearize import Taylor
+from core.tracking.loop import filter_steps
+
+
+def cut(array: Array, rank: int, length: int) -> Array:
+    """Split the time axis: (..., chunks × length, *item) -> (..., chunks, length, *item)."""
+    time = array.ndim - 1 - rank
+    return np.asfortranarray(array.reshape(*array.shape[:time], -1, length, *array.shape[time + 1 :]))
+
+
+def join(array: Array, rank: int) -> Array:
+    """Undo `cut`."""
+    chunk = array.ndim - 2 - rank
+    shape = (*array.shape[:chunk], -1, *array.shape[chunk + 2 :])
+    return array.swapaxes(chunk, chunk + 1).reshape(shape, order="F")
+
+
+def cut_conditional(part: LinearGaussian, length: int) -> LinearGaussian:
+    """`cut` each array of `part` that varies with time."""
+    return part.map(partial(cut, length=length))
+
+
+def coarse_model(
+    transition: LinearGaussian, measurement: LinearGaussian, xs: Array
+) -> tuple[LinearGaussian, LinearGaussian, Array]:
+    """For chunks xs (..., chunks, length, M): p(end | s), and a measurement of s with its value.
+
+    The filter's mean is affine in s, so D + 1 means share one covariance: the first starts at 0
+    and sees the data and offsets, and the others start at unit vectors and see zeros.
+    """
+    size, batch = transition.cov.shape[-1], xs.shape[:-2]
+    first = identity(size + 1)[0, :, None, None]
+
+    def lift(vectors: Array) -> Array:
+        vectors = vectors[None] if vectors.ndim == 1 else vectors
+        return np.multiply(vectors[..., None, :, :], first, order="F")
+
+    def lifted(part: LinearGaussian) -> LinearGaussian:
+        shared = part.map(lambda array, rank: np.expand_dims(array, -2 - rank))
+        offset = lift(part.offset) if part.offset.any() else np.zeros(part.offset.shape[-1])
+        if offset.ndim > 1:
+            offset = np.broadcast_to(offset, (*offset.shape[:-2], xs.shape[-2], offset.shape[-1]))
+        return LinearGaussian.trusted(shared.matrix, shared.cov, offset, part.exact)
+
+    means = np.zeros((*batch, size + 1, size), order="F")
+    means[..., 1:, :] = identity(size)
+    state = Gaussian.trusted(means, np.zeros((*batch, 1, size, size), order="F"))
+
+    # The chunk's log-likelihood is −½ (1, s)ᵀ gram (1, s), up to a constant.
+    gram = np.zeros((*batch, size + 1, size + 1), order="F")
+    for step in filter_steps(state, lifted(transition), lifted(measurement), lift(xs), Taylor()):
+        white = matvec(step.whitener, step.innovation)
+        gram += matmul(white, white.mT)
+        state = step.filtered
+
+    carry = LinearGaussian.trusted(state.mean[..., 1:, :].mT, state.cov[..., 0, :, :], state.mean[..., 0, :])
+    root, whitener = factor(gram[..., 1:, 1:])
+    summary = LinearGaussian.trusted(root.mT, identity(size), np.zeros(size))
+    return carry, summary, -matvec(whitener, gram[..., 1:, 0])
+
+
+def seams_agree(ends: Gaussian, starts: Gaussian) -> bool:
+    """Whether each chunk ended, up to rounding, where the next was started.
+
+    If so, the chunks together are the sequential filter. Exact measurements and explosive
+    dynamics can defeat the reduction; they fail here, and are then filtered step by step.
+    """
+    deviation = ends.deviation
+    # Means far from zero round coarsely, and pass that rounding on to the other states.
+    remoteness = (abs(ends.mean) / np.where(deviation > 0, deviation, np.inf)).max(-1, keepdims=True)
+    slack = deviation * (1e-9 + 1e-13 * remoteness) + 1e-13 * abs(ends.mean)
+    return bool(
+        (abs(ends.mean - starts.mean) <= slack).all()
+        and (abs(ends.cov - starts.cov) <= 1e-9 * outer(deviation, deviation)).all()
+    )

@@ -1,0 +1,252 @@
+"""Learning a linear model: one regression, on observed statistics or, in EM, on expected ones."""
+
+import warnings
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core import checks
+from core.batch import Array, diagonal, identity, matmul, matvec, sandwich
+from core.conditional import LinearGaussian, reverse
+from core.gaussian import Gaussian
+from core.linalg import cholesky, inverse
+from core.tracking.filtering import FilterRun, kalman_filter
+from core.tracking.model import StateSpaceModel, restarting
+from core.tracking.smoothing import backward_transitions, fill_backwards
+
+PARAMETERS = (
+    "initial.mean",
+    "initial.cov",
+    "transition.offset",
+    "transition.matrix",
+    "transition.cov",
+    "measurement.offset",
+    "measurement.matrix",
+    "measurement.cov",
+)
+DEGENERATE = (
+    "The fit is degenerate: the model reproduces some measurements exactly, so their noise is "
+    "heading to zero and the likelihood has no maximum."
+)
+
+
+class DegenerateFit(UserWarning):
+    """EM stopped because the likelihood grows without bound."""
+
+
+@dataclass(frozen=True, eq=False)
+class EMStep:
+    """A model on EM's way. The last one is `converged`, or has a `message` that says why not."""
+
+    model: StateSpaceModel
+    log_likelihood: float
+    converged: bool = False
+    message: str = ""
+
+
+class _Examples(NamedTuple):
+    """N examples of (input, output), each known as a joint Gaussian."""
+
+    inputs: Gaussian
+    outputs: Gaussian
+    cross: Array  # Cov(output, input), (N, M, D)
+
+
+def em(
+    model: StateSpaceModel,
+    sequences: Sequence[ArrayLike] | Array,
+    learn: Collection[str] = PARAMETERS,
+    iterations: int = 2000,
+    tolerance: float = 1e-6,
+) -> Iterator[EMStep]:
+    """Expectation-maximisation from `model`, on sequences (T_i, M) in which NaN is missing.
+
+    Yields the starting model, then one step for each iteration. EM can crawl, so a small gain is
+    no sign of the end: it has converged once all the gains still to come, extrapolated as a
+    geometric series, are below `tolerance`.
+    """
+    data = _check(model, sequences, learn)
+    return _em_steps(model, np.concatenate(data), _starts(data), learn, iterations, tolerance)
+
+
+def _em_steps(
+    model: StateSpaceModel,
+    xs: Array,
+    starts: Array,
+    learn: Collection[str],
+    iterations: int,
+    tolerance: float,
+) -> Iterator[EMStep]:
+    # Noise this far below both the data's spread and the first guess is no longer noise.
+    spread = np.ma.masked_invalid(xs).var(0).filled(0)
+    guess = diagonal(model.measurement.cov).reshape(-1, xs.shape[1]).min(0)
+    floor = 1e-10 * np.where(spread > 0, np.minimum(spread, guess), guess)
+
+    previous, last_gain = -np.inf, np.inf
+    for iteration in range(iterations + 1):
+        run = _filter_end_to_end(model, xs, starts)
+        likelihood = float(run.log_likelihood)
+        if not np.isfinite(likelihood):
+            raise ValueError("model gives the sequences no finite likelihood: start from larger noises")
+        gain = likelihood - previous
+        if ((diagonal(cholesky(run.innovation_cov)) ** 2 < floor) & ~np.isnan(xs)).any():
+            warnings.warn(DEGENERATE, DegenerateFit, stacklevel=2)
+            yield EMStep(model, likelihood, message=DEGENERATE)
+            return
+        if gain <= 0 or (
+            gain < last_gain < np.inf and gain / (1 - gain / last_gain) < tolerance and iteration > 3
+        ):
+            yield EMStep(model, likelihood, converged=True)
+            return
+        if iteration == iterations:
+            yield EMStep(model, likelihood, message=f"Still improving after {iterations} iterations.")
+            return
+        yield EMStep(model, likelihood)
+
+        backward = backward_transitions(run)
+        states = Gaussian.trusted(run.filtered.mean.copy("F"), run.filtered.cov.copy("F"))
+        fill_backwards(states, backward)
+        lagged = matmul(backward.matrix, states.cov[1:]).mT  # Cov(w_{t+1}, w_t) = (C_t Σ_{t+1|T})ᵀ
+        model = _maximize(model, states, lagged, xs, starts, learn)
+        previous, last_gain = likelihood, gain
+
+
+def fit_supervised(
+    model: StateSpaceModel,
+    states: Sequence[ArrayLike],
+    sequences: Sequence[ArrayLike],
+    learn: Collection[str] = PARAMETERS,
+) -> StateSpaceModel:
+    """The most likely parameters when the states (T_i, D) are given too. `model` supplies the rest."""
+    data = _check(model, sequences, learn)
+    paths, size = [checks.numbers("states", path, 1) for path in states], model.start.size
+    paths = [path.reshape(len(path), -1) for path in paths]
+    if [path.shape for path in paths] != [(len(xs), size) for xs in data]:
+        raise ValueError(f"states must hold one (T, {size}) array for each of sequences, of the same length")
+    means, xs = np.concatenate(paths), np.concatenate(data)
+    known = Gaussian.trusted(means, np.zeros((len(means), size, size)))
+    # Partly missing measurements leave something to infer; otherwise one pass is the closed form.
+    missing = np.isnan(xs)
+    for _ in range(500 if (missing.any(1) & ~missing.all(1)).any() else 1):
+        model, before = _maximize(model, known, known.cov[1:], xs, _starts(data), learn), model
+        if np.allclose(model.measurement.function(means), before.measurement.function(means), 1e-12, 0) and (
+            np.allclose(model.measurement.cov, before.measurement.cov, 1e-10, 0)
+        ):
+            break
+    return model
+
+
+def _check(
+    model: StateSpaceModel, sequences: Sequence[ArrayLike] | Array, learn: Collection[str]
+) -> list[Array]:
+    _, transition, measurement = model.linear_parts("learning")
+    if isinstance(learn, str) or set(learn) - set(PARAMETERS):
+        raise ValueError(f"learn must list some of {', '.join(PARAMETERS)}; got {learn!r}")
+    if len(sequences) and (
+        np.ndim(sequences[0]) == 0 or getattr(sequences, "shape", ())[1:] == measurement.cov.shape[-1:]
+    ):
+        sequences = [np.ma.asanyarray(sequences)]  # one sequence, not a list of them
+    data = [model.check_data(xs, "sequences") for xs in sequences]
+    if all(np.isnan(xs).all() for xs in data):
+        raise ValueError("sequences holds no measurement")
+    for name, part in (("transition", transition), ("measurement", measurement)):
+        if part.batch and len(data) > 1:
+            raise ValueError(f"{name} varies with time, so sequences must hold one sequence")
+        wanted = {parameter.split(".")[1] for parameter in learn if parameter.startswith(name)}
+        if wanted and (part.cov.ndim > 2 or (part.batch and wanted != {"cov"})):
+            raise ValueError(
+                f"{name} varies with time, so learn can hold only its cov, and only if that is constant"
+            )
+    return data
+
+
+def _starts(data: list[Array]) -> Array:
+    return np.cumsum([0] + [len(xs) for xs in data[:-1]])
+
+
+def _filter_end_to_end(model: StateSpaceModel, xs: Array, starts: Array) -> FilterRun:
+    initial, transition, _ = model.linear_parts("learning")
+    if len(starts) > 1:
+        model = replace(model, transition=restarting(transition, len(xs), starts[1:].tolist(), initial))
+    return kalman_filter(model, xs)
+
+
+def _maximize(
+    model: StateSpaceModel, states: Gaussian, lagged: Array, xs: Array, starts: Array, learn: Collection[str]
+) -> StateSpaceModel:
+    """The M-step: regress first states on nothing, states on their predecessors, and x on states."""
+    initial, transition, measurement = model.linear_parts("learning")
+
+    first = states[starts]
+    mean = first.mean.mean(0) if "initial.mean" in learn else initial.mean
+    apart = first.mean - mean
+    cov = _tidy(first.cov.mean(0) + apart.T @ apart / len(starts)) if "initial.cov" in learn else initial.cov
+
+    def wanted(part: str) -> list[bool]:
+        return [f"{part}.{name}" in learn for name in ("matrix", "offset", "cov")]
+
+    if any(wanted("transition")) and len(xs) > len(starts):
+        within = np.delete(np.arange(len(xs) - 1), starts[1:] - 1) if len(starts) > 1 else slice(None)
+        examples = _Examples(states[:-1][within], states[1:][within], lagged[within])
+        transition = _regress(transition, examples, *wanted("transition"))
+    if any(wanted("measurement")):
+        rows = np.flatnonzero(~np.isnan(xs).all(1))
+        sensor = measurement.at(rows)
+        fitted = _regress(sensor, _completed(sensor, states[rows], xs[rows]), *wanted("measurement"))
+        kept = measurement if measurement.batch else fitted
+        measurement = LinearGaussian.trusted(kept.matrix, fitted.cov, kept.offset, fitted.exact)
+    return StateSpaceModel(Gaussian.trusted(mean, cov), transition, measurement)
+
+
+def _completed(sensor: LinearGaussian, states: Gaussian, xs: Array) -> _Examples:
+    """(w_t, x_t), with each missing coordinate inferred from the state and the others."""
+    seen, size = ~np.isnan(xs), xs.shape[1]
+    if seen.all():
+        return _Examples(
+            states, Gaussian.trusted(xs, np.zeros((1, size, size))), np.zeros((1, size, states.size))
+        )
+    # The noise ε = x − μ_m − Φw is known exactly in the coordinates that were seen.
+    exactly = LinearGaussian.trusted(identity(size), np.zeros((size, size)), np.zeros(size)).observing(seen)
+    _, noise = reverse(Gaussian.trusted(np.zeros(size), sensor.cov), exactly)
+    expected = sensor.function(states.mean)
+    slope = sensor.matrix - matmul(noise.matrix, sensor.matrix)
+    mean = expected + matvec(noise.matrix, np.where(seen, xs - expected, 0))
+    outputs = Gaussian.trusted(mean, sandwich(slope, states.cov) + noise.cov)
+    return _Examples(states, outputs, matmul(slope, states.cov))
+
+
+def _regress(
+    old: LinearGaussian, examples: _Examples, new_matrix: bool, new_offset: bool, new_cov: bool
+) -> LinearGaussian:
+    """Expected least squares for output = b + A input + noise, holding the parts that are not new."""
+    inputs, outputs, cross = examples
+    matrix, offset, cov, count = old.matrix, old.offset, old.cov, len(inputs.mean)
+    if new_matrix:
+        # Solve for the change, so that directions that the inputs never explore keep their old values.
+        w, miss = inputs.mean, outputs.mean - old.function(inputs.mean)
+        if new_offset:
+            w, miss = w - w.mean(0), miss - miss.mean(0)
+        uncertainty = inputs.cov.mean(0)
+        pull = miss.T @ w / count + cross.mean(0) - matrix @ uncertainty
+        matrix = matrix + pull @ inverse(w.T @ w / count + uncertainty)
+    miss = outputs.mean - matvec(matrix, inputs.mean)
+    if new_offset:
+        offset = miss.mean(0)
+    if not new_cov:
+        return LinearGaussian.trusted(matrix, cov, offset, old.exact)
+    miss = miss - offset
+    shared = matmul(cross, matrix.mT).mean(0)
+    cov = (
+        miss.T @ miss / count + outputs.cov.mean(0) - shared - shared.T + sandwich(matrix, inputs.cov).mean(0)
+    )
+    cov = _tidy(cov)
+    return LinearGaussian.trusted(matrix, cov, offset, not cholesky(cov).diagonal().all())
+
+
+def _tidy(cov: Array) -> Array:
+    """Remove the rounding that leaves a difference of covariances asymmetric or slightly negative."""
+    root = cholesky((cov + cov.T) / 2)
+    return root @ root.T

@@ -1,0 +1,91 @@
+"""The filter's loop: predict, then update. Every Gaussian filter in the package runs this one."""
+
+from collections.abc import Iterable, Iterator
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from core.batch import Array, matvec
+from core.conditional import Conditional, LinearGaussian, NonlinearGaussian, predict, reversal
+from core.gaussian import Gaussian
+from core.tracking.linearize import Linearization
+
+
+class Step(NamedTuple):
+    """What one step of the filter computed."""
+
+    transition: LinearGaussian | None  # as linearised
+    predicted: Gaussian
+    measurement: LinearGaussian  # as linearised, with missing coordinates cut loose
+    innovation: Array  # x − (μ_m + Φμ₊); 0 where missing
+    innovation_cov: Array  # S = ΦΣ₊Φᵀ + Σ_m
+    whitener: Array  # W, with WᵀW = S⁻¹
+    gain: Array
+    filtered: Gaussian
+
+
+def filter_step(
+    state: Gaussian,
+    transition: Conditional | None,
+    measurement: Conditional,
+    x: Array,
+    linearize: Linearization,
+    complete: bool = False,
+) -> Step:
+    """Move `state` through `transition` (None at the first step), then update it with x (..., M).
+
+    NaN in x marks a missing coordinate, unless the caller vouches that x is `complete`.
+    """
+    if isinstance(transition, NonlinearGaussian):
+        transition = linearize(transition, state)
+    predicted = state if transition is None else predict(state, transition)
+
+    nonlinear = isinstance(measurement, NonlinearGaussian)
+    filtered = predicted
+    for _ in range(linearize.iterations if nonlinear else 1):
+        if isinstance(measurement, NonlinearGaussian):
+            # The linearisation point moves; the prior stays, so that x counts once.
+            linear, target = linearize(measurement, filtered), x
+            if measurement.angles:
+                near = linear.function(filtered.mean)
+                target = near + measurement.wrap(x - near)
+        else:
+            linear, target = measurement, x
+        if not complete:
+            seen = ~np.isnan(x)
+            linear, target = linear.observing(seen), np.where(seen, target, 0)
+        expected, spread, whitener, gain, cov = reversal(predicted, linear)
+        innovation = target - expected
+        filtered = Gaussian.trusted(predicted.mean + matvec(gain, innovation), cov)
+    return Step(transition, predicted, linear, innovation, spread, whitener, gain, filtered)
+
+
+def filter_steps(
+    state: Gaussian,
+    transition: Conditional | None,
+    measurement: Conditional,
+    xs: Array,
+    linearize: Linearization,
+) -> Iterator[Step]:
+    """One step for each row of xs (..., T, M). Here the transition is the one *into* each step."""
+    count, batch = xs.shape[-2], tuple(range(xs.ndim - 2))
+    complete = np.logical_not(np.isnan(xs).any((*batch, -1))).tolist()
+    rows = zip(_each(transition, count), _each(measurement, count), np.moveaxis(xs, -2, 0), complete)
+    for into, sensor, x, whole in rows:
+        step = filter_step(state, into, sensor, x, linearize, whole)
+        state = step.filtered
+        yield step
+
+
+def _each(part: Conditional | None, count: int) -> Iterable:
+    """The part at each of `count` steps."""
+    if part is None or not part.batch:
+        return repeat(part)
+    if isinstance(part, NonlinearGaussian):
+        return map(part.at, range(count))
+    arrays = ((part.matrix, 2), (part.cov, 2), (part.offset, 1))
+    rows = (
+        np.moveaxis(array, -1 - rank, 0) if array.ndim > rank else repeat(array) for array, rank in arrays
+    )
+    return map(LinearGaussian.trusted, *rows, repeat(part.exact))

@@ -1,0 +1,73 @@
+"""A catalogue of measurements. Noise levels are standard deviations; angles are in radians."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core.batch import Array, identity
+from core.conditional import LinearGaussian, NonlinearGaussian
+
+
+def position(noise: float, axes: int, size: int) -> LinearGaussian:
+    """The first `axes` of `size` states, directly."""
+    return LinearGaussian(np.eye(axes, size), noise**2 * np.eye(axes))
+
+
+def range_bearing(at: ArrayLike, range_noise: float, bearing_noise: float) -> NonlinearGaussian:
+    """The distance and direction of the first two states, seen from the point `at`."""
+    origin = np.asarray(at, dtype=float)
+
+    def function(w: Array) -> Array:
+        away = w[..., :2] - origin
+        across, up = away[..., 0], away[..., 1]
+        seen = np.empty_like(away)
+        seen[..., 0], seen[..., 1] = np.hypot(across, up), np.arctan2(up, across)
+        return seen
+
+    def jacobian(w: Array) -> Array:
+        away = w[..., :2] - origin
+        squared = (away * away).sum(-1, keepdims=True)
+        squared[squared == 0] = np.inf  # on top of the sensor there is no direction to learn from
+        slope = np.zeros((*w.shape[:-1], 2, w.shape[-1]), order="F")
+        slope[..., 0, :2] = away / np.sqrt(squared)
+        slope[..., 1, :2] = away[..., ::-1] * (-1, 1) / squared
+        return slope
+
+    return NonlinearGaussian(function, np.diag([range_noise**2, bearing_noise**2]), jacobian, angles=[1])
+
+
+def bearing(at: ArrayLike, noise: float) -> NonlinearGaussian:
+    """The direction alone."""
+    both = range_bearing(at, 1, noise)
+    function, jacobian = both.function, both.jacobian
+    assert jacobian is not None
+    return NonlinearGaussian(lambda w: function(w)[..., 1:], noise**2, lambda w: jacobian(w)[..., 1:, :], [0])
+
+
+def sine(noise: float) -> NonlinearGaussian:
+    """The sine of the first state: how far a pendulum has swung sideways."""
+
+    def jacobian(w: Array) -> Array:
+        return np.cos(w[..., None, :1]) * identity(w.shape[-1])[:1]
+
+    return NonlinearGaussian(lambda w: np.sin(w[..., :1]), noise**2, jacobian)
+
+
+def perspective(noise: float, coordinates: int = 4) -> NonlinearGaussian:
+    """A camera's view x = u / (1 + w) of the state (u, w): by default u = (u₁, v₁, u₂, v₂), a box.
+
+    The Jacobian is [I, −u / (1 + w)] / (1 + w). Nothing can be seen unless 1 + w is positive, so
+    elsewhere the result is NaN, and a filter that goes there has diverged.
+    """
+
+    def distance(state: Array) -> Array:
+        return np.where(state[..., -1:] > -1, 1 + state[..., -1:], np.nan)
+
+    def function(state: Array) -> Array:
+        return state[..., :-1] / distance(state)
+
+    def jacobian(state: Array) -> Array:
+        slope = np.empty((*state.shape[:-1], coordinates, coordinates + 1))
+        slope[..., :-1], slope[..., -1] = identity(coordinates), -function(state)
+        return slope / distance(state)[..., None]
+
+    return NonlinearGaussian(function, noise**2 * np.eye(coordinates), jacobian)

@@ -1,0 +1,84 @@
+"""Smoothing: prediction backwards in time, through the reversed transitions."""
+
+from math import prod
+
+import numpy as np
+
+from core.conditional import LinearGaussian, compose, predict, reverse
+from core.gaussian import Gaussian
+from core.tracking.filtering import FilterRun
+
+BLOCK = 4096  # steps in hand at once, over all runs: few enough to stay in the processor's cache
+
+
+def backward_transitions(run: FilterRun, begin: int = 0, end: int | None = None) -> LinearGaussian:
+    """p(w_t | w_{t+1}, x_1…t) for begin ≤ t < end. Its matrix is the gain C_t = Σ_t Ψᵀ Σ₊⁻¹."""
+    span = slice(begin, run.filtered.mean.shape[-2] - 1 if end is None else end)
+    return reverse(run.filtered[..., span], run.transition.at(span))[1]
+
+
+def smooth(run: FilterRun, lag: int | None = None) -> Gaussian:
+    """p(w_t | x_1…T), or p(w_t | x_1…t+lag): mean (T, D) and cov (T, D, D).
+
+    μ_{t|T} = μ_t + C_t (μ_{t+1|T} − μ₊) and Σ_{t|T} = Σ_t + C_t (Σ_{t+1|T} − Σ₊) C_tᵀ. The run
+    keeps its linearised transitions, so this is also the extended and the unscented smoother.
+    """
+    if lag is not None and (not isinstance(lag, int | np.integer) or lag < 0):
+        raise ValueError(f"lag must be a whole number, 0 or more, not {lag}")
+    *batch, steps, _ = run.filtered.mean.shape
+    smoothed = Gaussian.trusted(run.filtered.mean.copy("F"), run.filtered.cov.copy("F"))
+    with np.errstate(all="ignore"):  # a diverged run stays NaN
+        if lag is not None and lag < steps - 1:
+            return _fixed_lag(smoothed, backward_transitions(run), int(lag))
+        block = max(1, BLOCK // prod(batch))
+        for end in range(steps - 1, 0, -block):
+            begin = max(0, end - block)
+            fill_backwards(smoothed[..., begin : end + 1], backward_transitions(run, begin, end))
+    return smoothed
+
+
+def fill_backwards(states: Gaussian, backward: LinearGaussian) -> None:
+    """Given the last of n + 1 `states` and n backward steps, write the others in place.
+
+    Neighbouring steps are composed in pairs, which halves the problem: n steps take 2 log₂ n
+    rounds of array operations.
+    """
+    count = states.mean.shape[-2] - 1
+    spare = count % 2
+    if count > 1:
+        pairs = compose(
+            _packed(backward, slice(spare + 1, None, 2)), _packed(backward, slice(spare, None, 2))
+        )
+        fill_backwards(states[..., spare::2], pairs)
+    rest = slice(1 - spare, count, 2)
+    known = states[..., 2 - spare :: 2]
+    known = Gaussian.trusted(known.mean.copy("F"), known.cov.copy("F"))
+    filled = predict(known, _packed(backward, rest))
+    states.mean[..., rest, :], states.cov[..., rest, :, :] = filled.mean, filled.cov
+
+
+def _packed(steps: LinearGaussian, span: slice) -> LinearGaussian:
+    """Every other step, copied together: products on contiguous arrays repay the copy."""
+    matrix, cov, offset = (
+        steps.matrix[..., span, :, :],
+        steps.cov[..., span, :, :],
+        steps.offset[..., span, :],
+    )
+    return LinearGaussian.trusted(matrix.copy("F"), cov.copy("F"), offset.copy("F"))
+
+
+def _fixed_lag(estimate: Gaussian, hop: LinearGaussian, lag: int) -> Gaussian:
+    """Bring news from `lag` steps ahead, in hops of 1, 2, 4, … steps, one for each bit of `lag`."""
+    last = estimate.mean.shape[-2] - 1
+    span = 1
+    while span <= lag:
+        # hop[t] leads from step min(t + span, last) back to t.
+        if lag & span:
+            moved = predict(estimate[..., np.minimum(np.arange(last) + span, last)], hop)
+            estimate.mean[..., :last, :], estimate.cov[..., :last, :, :] = moved.mean, moved.cov
+        near = slice(last - span)
+        longer = compose(hop.at(slice(span, None)), hop.at(near))
+        hop.matrix[..., near, :, :], hop.cov[..., near, :, :] = longer.matrix, longer.cov
+        hop.offset[..., near, :] = longer.offset
+        span *= 2
+    return estimate

@@ -1,0 +1,173 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from core import (
+    Gaussian,
+    LinearGaussian,
+    NonlinearGaussian,
+    StateSpaceModel,
+    Taylor,
+    Unscented,
+    diagnostics,
+    kalman_filter,
+    motion,
+    sensors,
+    simulate,
+    smooth,
+)
+from core.tracking import chunks, filtering, smoothing
+from tests.mathematics.oracle import blocks, dense_posterior, random_problem, unit_model
+
+
+def assert_matches_dense(model, xs, run, atol=1e-8):
+    mean, cov, log_likelihood = dense_posterior(model, xs)
+    smoothed = smooth(run)
+    assert_allclose(smoothed.mean, mean, atol=atol)
+    assert_allclose(smoothed.cov, blocks(cov), atol=atol)
+    assert_allclose(run.log_likelihood, log_likelihood, atol=atol)
+    middle = len(xs) // 2
+    for estimate, upto in ((run.predicted, middle), (run.filtered, middle + 1)):
+        mean, cov, _ = dense_posterior(model, xs, upto)
+        assert_allclose(estimate.mean[middle], mean[middle], atol=atol)
+        assert_allclose(estimate.cov[middle], blocks(cov)[middle], atol=atol)
+
+
+@pytest.mark.parametrize("steps", [1, 2, 9, 71])
+@pytest.mark.parametrize("seed", range(10))
+def test_linear_models_match_the_dense_joint(seed, steps):
+    model, xs = random_problem(seed, steps)
+    assert_matches_dense(model, xs, kalman_filter(model, xs))
+
+
+@pytest.mark.parametrize("steps", [8, 60])
+@pytest.mark.parametrize("seed", range(25))
+def test_singular_models_match_the_dense_joint(seed, steps):
+    model, xs = random_problem(seed, steps, singular=True)
+    assert_matches_dense(model, xs, kalman_filter(model, xs), atol=1e-6)
+
+
+@pytest.mark.parametrize("linearize", [Taylor(), Taylor(3), Unscented(), Unscented(0, "eigen")], ids=str)
+@pytest.mark.parametrize("seed", range(4))
+def test_every_linearisation_is_exact_on_a_linear_model(seed, linearize):
+    model, xs = random_problem(seed, 12, varying=False)
+    parts = (NonlinearGaussian(part.function, part.cov) for part in (model.transition, model.measurement))
+    assert_matches_dense(
+        model, xs, kalman_filter(StateSpaceModel(model.initial, *parts), xs, linearize), 1e-6
+    )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_many_runs_equal_single_runs(seed):
+    model, _ = random_problem(seed, 70)
+    xs = simulate(model, 70, seed, runs=3)[1]
+    xs[np.random.default_rng(seed).random(xs.shape) < 0.2] = np.nan
+    together, alone = kalman_filter(model, xs), kalman_filter(model, xs[2])
+    assert_allclose(smooth(together).mean[2], smooth(alone).mean, atol=1e-9)
+    assert_allclose(smooth(together, lag=3).cov[2], smooth(alone, lag=3).cov, atol=1e-9)
+    assert_allclose(together.log_likelihood[2], alone.log_likelihood)
+
+
+@pytest.mark.parametrize("lag", [0, 1, 2, 3, 5, 6, 10, 11, 40])
+def test_fixed_lag_sees_exactly_lag_steps_ahead(lag):
+    model, xs = random_problem(3, 12)
+    lagged = smooth(kalman_filter(model, xs), lag=lag)
+    for t in range(12):
+        mean, cov, _ = dense_posterior(model, xs, t + lag + 1)
+        assert_allclose(lagged.mean[t], mean[t], atol=1e-9)
+        assert_allclose(lagged.cov[t], blocks(cov)[t], atol=1e-9)
+
+
+def long_cases():
+    rng = np.random.default_rng(0)
+    gaps = rng.exponential(size=2999) * (rng.random(2999) < 0.9)
+    moving = StateSpaceModel(
+        Gaussian([0, 1], np.eye(2)), motion.constant_velocity(1, 0.1), sensors.position(1, 1, 2)
+    )
+    yield "ordinary", moving, True
+    yield (
+        "irregular and repeated times",
+        replace(moving, transition=motion.constant_velocity(gaps, 0.1)),
+        True,
+    )
+    yield "far from zero", replace(moving, initial=Gaussian([1.7e9, 1], np.eye(2))), True
+    yield (
+        "mixed units",
+        unit_model(
+            2, **dict.fromkeys(("transition", "measurement"), LinearGaussian(np.eye(2), np.diag([1e6, 1e-6])))
+        ),
+        True,
+    )
+    yield "no process noise", replace(moving, transition=motion.constant_velocity(1, 0)), None
+    yield (
+        "singular prediction",
+        StateSpaceModel(
+            Gaussian([0, 1], np.diag([1, 0])), motion.constant_velocity(1, 0), moving.measurement
+        ),
+        None,
+    )
+    yield "exact measurement", replace(moving, measurement=sensors.position(0, 1, 2)), None
+    yield (
+        "no noise at all",
+        StateSpaceModel(moving.initial, motion.oscillating(0.5, 0), sensors.position(0, 1, 2)),
+        None,
+    )
+    yield "wide prior", replace(moving, initial=Gaussian([0, 0], 1e9 * np.eye(2))), None
+
+
+@pytest.mark.parametrize(
+    ("name", "model", "fast"), list(long_cases()), ids=[case[0] for case in long_cases()]
+)
+def test_chunks_give_the_sequential_answer(name, model, fast, monkeypatch):
+    xs = simulate(model, 3000, 1)[1]
+    xs[np.random.default_rng(1).random(xs.shape) < 0.1] = np.nan
+    xs[1000:1300] = np.nan
+    verdicts, judge = [], chunks.seams_agree
+    monkeypatch.setattr(chunks, "seams_agree", lambda *seam: verdicts.append(judge(*seam)) or verdicts[-1])
+    monkeypatch.setattr(filtering, "BLOCK", 1024)
+    run = kalman_filter(model, xs)
+    assert verdicts and (all(verdicts) or not fast)
+    smoothed = smooth(run)
+
+    monkeypatch.setattr(filtering, "WIDE", 0)
+    monkeypatch.setattr(smoothing, "BLOCK", 1)
+    slow = kalman_filter(model, xs)
+    for ours, theirs in ((run.filtered, slow.filtered), (smoothed, smooth(slow))):
+        assert (
+            abs(ours.mean - theirs.mean) <= 1e-5 * theirs.deviation + 1e-12 * abs(theirs.mean).max()
+        ).all()
+        assert_allclose(ours.deviation, theirs.deviation, rtol=1e-6, atol=1e-10)
+    assert np.isfinite(run.log_likelihood)
+    assert run.log_likelihood == pytest.approx(slow.log_likelihood, rel=1e-7)
+
+
+def test_a_right_model_is_calibrated():
+    model = StateSpaceModel(
+        Gaussian(np.zeros(4), np.eye(4)), motion.turning(0.2, 0.5), sensors.position(0.7, 2, 4)
+    )
+    states, xs = simulate(model, 40, 0, runs=400)
+    run = kalman_filter(model, xs)
+    for estimate in (run.filtered, smooth(run)):
+        assert diagnostics.coverage(estimate, states).mean() == pytest.approx(0.95, abs=0.01)
+        low, high = diagnostics.chi2_band(4, 400, 0.999)
+        assert low < diagnostics.nees(estimate, states)[:, 20].mean() < high
+    assert diagnostics.standardized_innovations(run).std() == pytest.approx(1, abs=0.02)
+
+
+def test_a_longer_simulation_continues_a_shorter_one():
+    assert_allclose(simulate(unit_model(2), 20, 4)[1][:10], simulate(unit_model(2), 10, 4)[1])
+
+
+def test_the_matrix_exponential_agrees_with_closed_forms():
+    frictionless, closed = (
+        motion.damped(0.3, 2.0, axes=2, friction=0),
+        motion.constant_velocity(0.3, 2.0, axes=2),
+    )
+    assert_allclose(frictionless.matrix, closed.matrix, atol=1e-14)
+    assert_allclose(frictionless.cov, closed.cov, atol=1e-14)
+    assert_allclose(
+        motion.turning(np.pi / 2, 1, rate=1).function(np.array([0, 0, 1, 0])), [1, 1, 0, 1], atol=1e-12
+    )
+    assert_allclose(motion.oscillating(np.pi, 1, frequency=1).matrix, -np.eye(2), atol=1e-12)
