@@ -5,7 +5,7 @@ from core.conditional import LinearGaussian, NonlinearGaussian, predict, reverse
 from core.gaussian import Gaussian, covariance_2d, probability_within, radius_holding
 from core.mixture import Mixture
 from core.norms import induced_norm, p_norm, unit_ball
-from core.tracking import diagnostics, messages, motion, sensors
+from core.tracking import diagnostics, messages, motion, noise, sensors
 from core.tracking.filtering import FilterRun, kalman_filter
 from core.tracking.learning import em, fit_supervised
 from core.tracking.linearize import Taylor, Unscented
@@ -36,6 +36,7 @@ __all__ = [
     "messages",
     "mixture_filter",
     "motion",
+    "noise",
     "p_norm",
     "particle_filter",
     "predict",
