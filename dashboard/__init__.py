@@ -1,0 +1,1 @@
+"""The gausslab dashboard: Streamlit pages that draw what `core` computes."""

@@ -1,0 +1,12 @@
+"""The entry point: `streamlit run dashboard/app.py`, or the `gausslab` command."""
+
+import sys
+from pathlib import Path
+
+# In a clone, the packages lie beside this folder and need not be installed.
+if (root := str(Path(__file__).resolve().parents[1])) not in sys.path:
+    sys.path.append(root)
+
+from dashboard.shell.navigation import run
+
+run()

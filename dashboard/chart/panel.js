@@ -1,0 +1,81 @@
+// One Plotly figure. It keeps the viewer's zoom, and holds its axes still during a gesture.
+
+const FINGER = matchMedia("(pointer: coarse)");
+const PLOT_CONFIG = { displayModeBar: false, doubleClick: false, showTips: false, scrollZoom: "gl3d" };
+
+class Panel {
+  zoom = null; // the ranges or the camera that the viewer chose
+
+  constructor(stage, name) {
+    this.stage = stage;
+    this.node = make("div", "gl-panel", stage.grid);
+    this.node.dataset.name = name;
+    this.node.style.gridArea = name;
+    this.plot = make("div", "gl-plot", this.node);
+    this.handles = new Handles(this);
+    this.reset = button("Reset zoom", this.node, () => this.setZoom(null));
+    this.reset.classList.add("gl-unzoom");
+    this.reset.hidden = true;
+    this.resizer = new ResizeObserver(([{ contentRect }]) => {
+      this.size = { width: Math.floor(contentRect.width), height: Math.floor(contentRect.height) };
+      stage.requestPaint();
+    });
+    this.resizer.observe(this.node);
+  }
+
+  take({ figure, digest, handles }, look, subject) {
+    const titles = JSON.stringify([subject, figure.layout.xaxis?.title, figure.layout.yaxis?.title]);
+    if (titles !== this.titles) this.zoom = this.ranges = null;
+    this.titles = titles;
+    const key = JSON.stringify([digest, look]);
+    if (key !== this.key) this.figure = styled(figure, look);
+    this.key = key;
+    this.plays = this.figure.data.some((trace) => trace.meta?.reveal);
+    this.cycles = this.figure.data.some((trace) => trace.meta?.cycle);
+    this.handles.take(styled(handles, look));
+  }
+
+  draw(moment, tick) {
+    const { xaxis, yaxis } = this.figure.layout;
+    if (!this.stage.held || !this.ranges) this.ranges = { x: xaxis?.range, y: yaxis?.range };
+    this.size ??= { width: this.node.clientWidth, height: this.node.clientHeight };
+    const view = this.zoom ?? this.ranges;
+    const state = JSON.stringify([this.key, view, this.size, this.plays && moment, this.cycles && tick]);
+    if (state !== this.drawn && this.size.width > 40 && this.size.height > 40) {
+      const layout = structuredClone({ ...this.figure.layout, ...this.size }); // Plotly writes into it
+      if (layout.scene) {
+        if (view.camera) layout.scene.camera = view.camera;
+      } else {
+        layout.xaxis.range = view.x?.slice();
+        layout.yaxis.range = view.y?.slice();
+        if (FINGER.matches) layout.dragmode = false; // so that a finger scrolls the page
+      }
+      Plotly.react(this.plot, this.figure.data.map((trace) => atMoment(trace, moment, tick)), layout, PLOT_CONFIG);
+      if (!this.drawn) this.listen();
+      this.drawn = state;
+      this.reset.hidden = !this.zoom;
+    }
+    if (this.drawn) this.handles.place();
+  }
+
+  listen() {
+    this.plot.on("plotly_doubleclick", () => this.setZoom(null));
+    this.plot.on("plotly_relayout", (change) => {
+      const { xaxis, yaxis } = this.plot._fullLayout;
+      if (change["scene.camera"]) this.setZoom({ camera: change["scene.camera"] });
+      else if (Object.keys(change).some((key) => key.includes(".range")))
+        this.setZoom({ x: [...xaxis.range], y: [...yaxis.range] });
+    });
+  }
+
+  setZoom(zoom) {
+    this.zoom = zoom;
+    this.stage.requestPaint();
+  }
+
+  close() {
+    this.resizer.disconnect();
+    Plotly.purge(this.plot);
+    this.node.remove();
+  }
+}

@@ -1,0 +1,82 @@
+"""A data set as a setting: in a link it is a bundled set's key, or `file.` and compressed JSON."""
+
+import base64
+import json
+import zlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from dashboard.data.dataset import BUNDLED, SECONDS_IN, Dataset, Roles, bundled
+from dashboard.data.limits import LINK_ROWS
+from dashboard.settings import Kind
+
+UNPACKED = 100_000  # bytes; LINK_ROWS rows need far fewer
+LARGEST = 1e100  # of a value, so that its square and its cube are finite
+
+
+@dataclass(frozen=True)
+class Data(Kind):
+    """`needs` is "pairs" (two columns), "track" (one or two, in time) or "curve" (y against x)."""
+
+    label: str = "Your data"
+    needs: str = "track"
+
+    def encode(self, value: Dataset | None) -> str:
+        if value is None or value.bundled:
+            return value.bundled if value else ""
+        content: dict[str, Any] = {"name": value.name, "roles": value.roles}
+        if value.rows:
+            content |= {key: getattr(value, key) for key in ("clock", "offset", "group_names")}
+            content |= {key: getattr(value, key).T.tolist() for key in ("along", "values", "groups")}
+        packed = zlib.compress(json.dumps(content, separators=(",", ":")).encode(), 9)
+        return "file." + base64.urlsafe_b64encode(packed).decode().rstrip("=")
+
+    def decode(self, text: str) -> Dataset | None:
+        if not text or (text in BUNDLED and self.needs != "pairs"):
+            return bundled(text) if text else None
+        try:
+            packed = base64.urlsafe_b64decode(text.removeprefix("file.") + "==")
+            unpacker = zlib.decompressobj()
+            content = json.loads(unpacker.decompress(packed, UNPACKED))
+            data = _rebuilt(content)
+            columns = {"pairs": [2], "track": [1, 2], "curve": [1]}[self.needs]
+            if unpacker.eof and len(data.labels) in columns:
+                return data
+        except (ValueError, TypeError, LookupError, OverflowError, RecursionError, zlib.error):
+            pass
+        raise ValueError("is not a whole data set for this page")
+
+
+def _rebuilt(content: dict[str, Any]) -> Dataset:
+    """A data set from JSON that anyone may have written."""
+    along_name, first, second, group, pick, geographic = content["roles"]
+    roles = Roles(*(str(name)[:80] for name in (along_name, first, second, group, pick)), bool(geographic))  # type: ignore[call-arg, arg-type]
+    data = Dataset(str(content["name"])[:200], roles)
+    if "along" not in content:
+        return data
+    along, values = np.array(content["along"], float), np.array(content["values"], float).T
+    groups, names = np.array(content["groups"], int), tuple(str(name)[:80] for name in content["group_names"])
+    offset = None if content["offset"] is None else int(content["offset"])
+    data = Dataset(data.name, roles, along, values, groups, names, content["clock"], offset)
+    if not (
+        along.shape == groups.shape == (len(along),)
+        and values.shape == (len(along), len(data.labels))
+        and 0 < len(along) <= LINK_ROWS
+        and 0 <= groups.min() <= groups.max() < len(names)
+        and data.clock in ("", *SECONDS_IN)
+    ):
+        raise ValueError
+    return checked(data)
+
+
+def checked(data: Dataset) -> Dataset:
+    """`data`, if its numbers can be computed with."""
+    if not (abs(data.along) < LARGEST).all() or (abs(data.values) >= LARGEST).any():
+        raise ValueError(f"Values must be smaller than {LARGEST:g}. Change the units.")
+    if data.roles.geographic and (data.values.shape[1] != 2 or (abs(data.values) > (360, 90)).any()):
+        raise ValueError("Longitude must lie within ±360° and latitude within ±90°. Check the two columns.")
+    if data.clock:
+        data.moment(float(data.along.min())), data.moment(float(data.along.max()))
+    return data

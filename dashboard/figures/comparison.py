@@ -1,0 +1,101 @@
+"""The figure of 200 runs."""
+
+import numpy as np
+
+from dashboard.figures import marks
+from dashboard.figures.estimates import method_names
+from dashboard.figures.notes import fixed, number, sentence, table, tex
+from dashboard.figures.scene import Panel, Scene, axis, layout, log_axis, span
+from dashboard.figures.theme import GREY, METHODS, TRUTH
+from dashboard.scenarios.tracking import RUNS, Comparison
+from dashboard.scenarios.worlds import Settings, world_of
+
+
+def draw(s: Settings, result: Comparison) -> Scene:
+    """Error and honesty over time, beside any one of the runs."""
+    times, names = np.arange(1, s.steps + 1), method_names(world_of(s).model, s.lag)
+    errors, honesty, rows = (
+        [],
+        [marks.band((0, s.steps + 1), *np.log10(result.band), GREY, "χ² band, 95%", 0.4)],
+        [],
+    )
+    logs = {key: np.log10(verdict.nees.clip(1e-9)) for key, verdict in result.verdicts.items()}
+    for key, verdict in result.verdicts.items():
+        errors.append(marks.line(times, verdict.rmse, METHODS[key], names[key]))
+        honesty.append(marks.line(times, logs[key], METHODS[key]))
+        rows.append(
+            [
+                names[key],
+                number(verdict.overall),
+                number(verdict.typical),
+                number(verdict.nees.mean()),
+                str(verdict.diverged),
+            ]
+        )
+    steps = axis("step", (0, s.steps + 1))
+    panels = [
+        Panel(
+            "error",
+            errors,
+            layout(
+                steps,
+                axis("RMSE", span(0, *(verdict.rmse for verdict in result.verdicts.values()))),
+                f"Error over {RUNS} runs",
+            ),
+        ),
+        Panel(
+            "honesty",
+            honesty,
+            layout(
+                steps,
+                log_axis("mean NEES", *span(np.log10(result.band) + (-0.2, 0.2), *logs.values())),
+                "Above the band is overconfident",
+            ),
+        ),
+    ]
+    if result.trials is None:
+        notes = [sentence(f"Press Run {RUNS} times to compare the methods at these settings.", warning=True)]
+        return Scene(panels, notes, ("error honesty", "notes notes"), (1, 1), (1, 0))
+
+    truth = result.trials.truth[s.run - 1]
+    flat = truth.shape[1] == 1
+
+    def curve(points: np.ndarray) -> tuple[np.ndarray, ...]:
+        return (times, points[:, 0]) if flat else tuple(points.T)
+
+    one = [
+        marks.line(*curve(means[s.run - 1]), METHODS[key]._replace(width=1.8))
+        for key, means in result.trials.means.items()
+    ]  # type: ignore[call-arg]
+    x, y = (
+        axis(title, span(values, pad=0.2))
+        for title, values in zip(("step", "position") if flat else "xy", curve(truth))
+    )
+    panels.insert(
+        0,
+        Panel(
+            "main",
+            [*one, marks.guide(*curve(truth), TRUTH, "Truth")],
+            layout(steps if flat else x, y, f"Run {s.run}", equal=not flat),
+        ),
+    )  # type: ignore[call-arg]
+    notes = [
+        table(
+            ("", "RMSE", "Median run", "Mean NEES", "Diverged"),
+            rows,
+            [METHODS[key].color for key in result.verdicts],
+        ),
+        sentence(
+            f"An honest filter's NEES averages {result.size}, the size of the state: at each step, from {fixed(result.band[0])} to {fixed(result.band[1])}. Diverged runs are not averaged."
+        ),
+    ]
+    summary = "RMSE " + ", ".join(f"{name} {rmse}" for name, rmse, *_ in rows)
+    return Scene(panels, notes, ("main error", "notes honesty"), (1, 1), (1, 1), summary=summary)
+
+
+def equations(s: Settings, result: Comparison) -> list[str]:
+    """NEES and its band."""
+    return [
+        r"\mathrm{NEES}_t=(w_t-\mu_t)^\top\Sigma_t^{-1}(w_t-\mu_t)\sim\chi^2_D\quad\text{if the filter is honest}",
+        rf"\frac1N\sum_{{\text{{runs}}}}\mathrm{{NEES}}_t\sim\frac{{\chi^2_{{ND}}}}N\in[{tex(result.band[0])},\ {tex(result.band[1])}]\text{{ with probability }}0.95,\qquad N={RUNS},\ D={result.size}",
+    ]

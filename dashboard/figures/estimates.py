@@ -1,0 +1,51 @@
+"""What the tracking figures have in common: each method's name, and an estimate over time or in the plane."""
+
+import numpy as np
+
+from core import Gaussian, LinearGaussian, StateSpaceModel
+from core.batch import Array
+from dashboard.figures import marks
+from dashboard.figures.scene import Trace
+from dashboard.figures.theme import Style
+
+SMOOTHERS = ("smoother", "uks")
+
+
+def is_linear(model: StateSpaceModel) -> bool:
+    """Whether nothing needs linearising."""
+    return isinstance(model.transition, LinearGaussian) and isinstance(model.measurement, LinearGaussian)
+
+
+def method_names(model: StateSpaceModel, lag: int) -> dict[str, str]:
+    """On a linear model the EKF is the Kalman filter, and is called so."""
+    first = (
+        {"filter": "Kalman filter", "smoother": "Kalman smoother"}
+        if is_linear(model)
+        else {"filter": "EKF", "smoother": "EKF smoother"}
+    )
+    return first | {
+        "ukf": "UKF",
+        "uks": "UKF smoother",
+        "iekf": "Iterated EKF",
+        "particles": "Particles",
+        "lag": f"Lag {lag} smoother",
+    }
+
+
+def over_time(
+    times: Array, estimate: Gaussian, style: Style, name: str, opacity: float = 0.13
+) -> list[Trace]:
+    """The 95% band and the mean of the first coordinate."""
+    mean, half = estimate.mean[:, 0], marks.DEVIATIONS_95 * estimate.deviation[:, 0]
+    known = np.isfinite(mean + half)
+    if not known.all():  # a band cannot have breaks, so it closes up where nothing is known
+        last = np.maximum.accumulate(np.where(known, np.arange(len(mean)), known.argmax()))
+        edges = times[last], mean[last] - half[last], mean[last] + half[last]
+    else:
+        edges = times, mean - half, mean + half
+    return [marks.band(*edges, style.color, opacity=opacity), marks.line(times, mean, style, name)]
+
+
+def thin(style: Style) -> Style:
+    """The look of a method's ellipses."""
+    return Style(style.color, width=0.9)

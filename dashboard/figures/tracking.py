@@ -1,0 +1,295 @@
+"""The figure of one simulated run."""
+
+import numpy as np
+
+from core import FilterRun, NonlinearGaussian, diagnostics
+from core.batch import Array
+from core.tracking.particle import ParticleRun
+from dashboard.figures import marks
+from dashboard.figures.estimates import SMOOTHERS, is_linear, method_names, over_time, thin
+from dashboard.figures.marks import revealed
+from dashboard.figures.notes import fixed, number, percent, sentence, table, tex
+from dashboard.figures.scene import Handles, Note, Panel, Player, Scene, Trace, axis, layout, span
+from dashboard.figures.theme import GREY, INK, METHODS, TRUTH, VIOLET, Style, faint
+from dashboard.scenarios.tracking import CLOUD, Run, Score, scores
+from dashboard.scenarios.worlds import Settings
+
+RING = 3.0  # bearings alone are drawn at this distance from the sensor
+ELLIPSES = 12  # along a track
+CORNERS = 25  # points of each ellipse
+HIDDEN = VIOLET
+
+
+def located(s: Settings, xs: Array) -> Array:
+    """Where measurements (T, M) are drawn in the plane."""
+    if s.sensor not in ("range_bearing", "bearing"):
+        return xs
+    reach = xs[:, :1] if s.sensor == "range_bearing" else RING
+    return (s.sensor_x, s.sensor_y) + reach * np.column_stack([np.cos(xs[:, -1]), np.sin(xs[:, -1])])
+
+
+def _way(key: str) -> str:
+    return "backwards" if key in SMOOTHERS else "forwards"
+
+
+def _measurements(x: Array, y: Array) -> tuple[Trace, Handles]:
+    cloud = revealed(marks.cloud(x, y, GREY, "Measurements", 5.5), "forwards")
+    return cloud, Handles("measurement", x, y, "Drag to make an outlier", GREY, roaming=True)
+
+
+def _occlusion(s: Settings, low: float, high: float) -> tuple[list[Trace], list[Handles]]:
+    """The hidden steps, on a time axis."""
+    if not s.gap_length or s.gap_start > s.steps:
+        return [], []
+    ends = np.array([s.gap_start, min(s.gap_start + s.gap_length, s.steps + 1)]) - 0.5
+    grips = Handles(
+        "gap", ends, [0.93 * high + 0.07 * low] * 2, "Drag the occlusion's end", HIDDEN, "x", rule=True
+    )
+    return [marks.band(ends, low, high, HIDDEN, "Occlusion", 0.13)], [grips]
+
+
+def _in_time(s: Settings, run: Run, scored: dict[str, Score], names: dict[str, str]) -> Panel:
+    times, truth = np.arange(1, s.steps + 1), run.world.drawn(run.states)[:, 0]
+    ends = span(truth, run.xs, pad=0.15)
+    traces, handles = _occlusion(s, *ends)
+    for key, score in scored.items():
+        traces += [
+            revealed(trace, _way(key))
+            for trace in over_time(
+                times, score.drawn, METHODS[key], f"{names[key]}, 95%", 0.2 / max(1.4, len(scored) ** 0.7)
+            )
+        ]
+    if isinstance(cloud := run.estimates.get("particles", (0, 0))[1], ParticleRun):
+        few = run.world.drawn(cloud.cloud[:, :: 1 + s.steps // 20])
+        traces.append(
+            revealed(
+                marks.cloud(
+                    np.repeat(times, few.shape[1]), few, faint(METHODS["particles"].color, 0.5), size=2.5
+                ),
+                "forwards",
+                few.shape[1],
+            )
+        )
+    dots, grips = _measurements(times, run.xs[:, 0])
+    traces.append(dots | {"name": "Measured sine"} if s.sensor == "sine" else dots)
+    if s.truth:
+        traces.append(revealed(marks.guide(times, truth, TRUTH, "Truth"), "forwards"))
+    y = axis("angle (radians)" if s.motion == "pendulum" else "position", ends)
+    return Panel(
+        "main", traces, layout(axis("step", (0, s.steps + 1)), y), [*handles, grips._replace(along="y")]
+    )
+
+
+def _in_plane(s: Settings, run: Run, scored: dict[str, Score], names: dict[str, str]) -> Panel:
+    truth, every = run.world.drawn(run.states), -(-s.steps // ELLIPSES)
+    traces, handles, extent = [], [], [truth]
+    gap = np.arange(s.gap_start - 1, min(s.gap_start - 1 + s.gap_length, s.steps))
+    if len(gap) and s.truth:
+        traces.append(marks.guide(*truth[gap].T, Style(faint(HIDDEN, 0.18), width=22)))
+    if s.sensor != "camera":
+        dots, grips = _measurements(*located(s, run.xs).T)
+        traces, handles = [*traces, dots], [grips]
+        extent.append(located(s, run.xs)[np.isin(np.arange(s.steps) + 1, [row[0] for row in s.outliers])])
+    if s.sensor in ("range_bearing", "bearing", "camera"):
+        at = np.array([0, -1] if s.sensor == "camera" else [s.sensor_x, s.sensor_y])
+        extent.append(at[None])
+        traces.append(
+            marks.dots(*at, INK, "Camera" if s.sensor == "camera" else "Sensor", 17, symbol="triangle-up")
+        )
+        if s.sensor != "camera":
+            handles.append(Handles("sensor", *at, "Drag the sensor", INK))
+            rays = (
+                at
+                + np.multiply.outer(located(s, run.xs) - at, (0, 1 if s.sensor == "range_bearing" else 30)).mT
+            )
+            traces += [revealed(marks.guide(*marks.joined(rays), Style(GREY, "dot", 1)), "filter", 3)] * bool(
+                s.step
+            )
+
+    for key, score in sorted(
+        scored.items(), key=lambda item: item[0] not in SMOOTHERS
+    ):  # thick lines beneath
+        style, source = METHODS[key], run.estimates[key].source
+        if isinstance(source, ParticleRun):
+            each = 1 if s.step else every
+            cloud = marks.cloud(
+                *np.moveaxis(run.world.drawn(source.cloud[::each]), -1, 0), faint(style.color, 0.6), size=3
+            )
+            traces.append(revealed(cloud, "filter", CLOUD) if s.step else cloud)
+        else:
+            rings = marks.guide(
+                *marks.joined(score.drawn[every // 2 :: every].ellipse(marks.RADIUS_95, CORNERS)), thin(style)
+            )
+            traces += [] if s.step else [rings]
+            if s.step:
+                rings = marks.guide(
+                    *marks.joined(score.drawn.ellipse(marks.RADIUS_95, CORNERS)),
+                    style._replace(width=1.8),
+                    fill=0.15,
+                )
+                traces.append(revealed(rings, "smoother" if key in SMOOTHERS else "filter", CORNERS + 1))
+        traces.append(revealed(marks.line(*score.drawn.mean.T, style, names[key]), _way(key)))
+    if s.truth:
+        traces.append(revealed(marks.guide(*truth.T, TRUTH, "Truth"), "forwards"))
+        traces.append(marks.words(*truth[0], ["  start"], at="bottom right"))
+    x, y = (span(values, pad=0.12) for values in np.vstack(extent).T)
+    titles = ("sideways u", "depth w", "From above") if s.sensor == "camera" else ("x", "y", "")
+    return Panel(
+        "main", traces, layout(axis(titles[0], x), axis(titles[1], y), titles[2], equal=True), handles
+    )
+
+
+def _camera(s: Settings, run: Run) -> Panel:
+    """The box as the camera sees it: every few steps, or at the player's step."""
+    sensor, every = run.model.measurement, 1 if s.step else -(-s.steps // 7)
+    boxes = [(run.xs, Style(GREY, width=1.4), "Measured box")]
+    with np.errstate(all="ignore"):
+        for key, (states, _) in run.estimates.items():
+            boxes += [(sensor.function(states.mean), METHODS[key]._replace(width=1.6), key)] * (
+                key not in SMOOTHERS or bool(s.step)
+            )
+    traces = []
+    for box, style, key in boxes:
+        outline = marks.guide(
+            *marks.joined(box[::every, [[0, 1], [2, 1], [2, 3], [0, 3], [0, 1]]]),
+            style,
+            key * (key not in METHODS),
+        )
+        traces.append(
+            revealed(outline, "smoother" if key in SMOOTHERS else "filter", 6) if s.step else outline
+        )
+    x, y = (span(run.xs[:, i::2].clip(-3, 3)) for i in (0, 1))
+    return Panel(
+        "side", traces, layout(axis("u/(1+w)", x), axis("v/(1+w)", y), "As the camera sees it", equal=True)
+    )
+
+
+def _innovations(s: Settings, run: Run, names: dict[str, str]) -> Panel:
+    """The first filter's surprises, and the particles' effective number."""
+    times, ends = np.arange(1, s.steps + 1), (-4.5, 4.5)
+    traces, handles = _occlusion(s, *ends)
+    traces.append(marks.band((0, s.steps + 1), -marks.DEVIATIONS_95, marks.DEVIATIONS_95, GREY, opacity=0.14))
+    title = "Innovations; 95% belong in the band"
+    for key, (_, source) in run.estimates.items():
+        if isinstance(source, FilterRun):
+            with np.errstate(all="ignore"):
+                white = diagnostics.standardized_innovations(source).clip(-4.3, 4.3)
+            key = {"smoother": "filter", "lag": "filter", "uks": "ukf"}.get(key, key)
+            traces.append(marks.cloud(np.repeat(times, white.shape[1]), white, METHODS[key].color, size=4))
+            title = f"{names[key]}'s innovations; 95% belong in the band"
+            break
+    return Panel(
+        "side", traces, layout(axis("step", (0, s.steps + 1)), axis("in σ, up to 4.3", ends), title), handles
+    )
+
+
+def _effective_size(s: Settings, cloud: ParticleRun) -> Panel:
+    traces, handles = _occlusion(s, 0, s.particles * 1.05)
+    traces.append(
+        marks.line(
+            np.arange(1, s.steps + 1),
+            cloud.effective_size,
+            METHODS["particles"]._replace(dash="solid", width=1.6),
+        )
+    )
+    return Panel(
+        "worth",
+        traces,
+        layout(
+            axis("step", (0, s.steps + 1)),
+            axis("particles", (0, s.particles * 1.05)),
+            "Effective sample size",
+        ),
+        handles,
+    )
+
+
+def _notes(s: Settings, run: Run, scored: dict[str, Score], names: dict[str, str]) -> list[Note]:
+    if not scored:
+        return [sentence("Only the measurements. Choose a method under Show.")]
+    rows = [
+        [names[key], number(score.rmse), percent(score.coverage), fixed(score.log_likelihood, 1)]
+        if np.isfinite(score.rmse)
+        else [names[key], "diverged", "", ""]
+        for key, score in scored.items()
+    ]
+    notes = [
+        table(
+            ("", "RMSE", "Truth in its 95%", "Log-likelihood"), rows, [METHODS[key].color for key in scored]
+        )
+    ]
+    if is_linear(run.model) and {"ukf", "uks", "iekf"} & set(scored):
+        notes.append(
+            sentence(
+                "This model is linear, so linearising is exact: the UKF and iterated EKF are the Kalman filter, and their dashes lie on its line."
+            )
+        )
+    elif s.sensor == "camera":
+        notes.append(
+            sentence(
+                "One view cannot tell large and far from small and near, so the ellipses point at the camera."
+            )
+        )
+    elif run.world.shown.shape[0] == 2:
+        notes.append(
+            sentence(
+                "Ellipses hold 95%."
+                + " Bearings are drawn on a ring round the sensor." * (s.sensor == "bearing")
+            )
+        )
+    return notes
+
+
+def draw(s: Settings, run: Run) -> Scene:
+    """The track, the scores, and the innovations."""
+    scored, names = scores(run), method_names(run.model, s.lag)
+    with np.errstate(all="ignore"):  # a diverged estimate is drawn up to where it diverged
+        main = (_in_time if run.world.shown.shape[0] == 1 else _in_plane)(s, run, scored, names)
+    panels = [main, _camera(s, run) if s.sensor == "camera" else _innovations(s, run, names)]
+    grid: tuple[str, ...] = ("main notes", "main side")
+    if isinstance(cloud := run.estimates.get("particles", (0, 0))[1], ParticleRun):
+        panels.append(_effective_size(s, cloud))
+        grid += ("main worth",)
+    passes = ("Forwards", "Backwards")[: 1 + any(key in SMOOTHERS for key in scored)]
+    player = Player(
+        min(s.step, len(passes) * s.steps),
+        len(passes) * s.steps,
+        "The whole run",
+        30 if s.steps > 100 else 15,
+        passes,
+    )
+    summary = "RMSE " + ", ".join(f"{names[key]} {number(score.rmse)}" for key, score in scored.items())
+    return Scene(
+        panels, _notes(s, run, scored, names), grid, (5, 3.3), (0, *[1] * (len(grid) - 1)), player, summary
+    )
+
+
+def equations(s: Settings, run: Run) -> list[str]:
+    """The model that the filters believe. A nonlinear part is shown by its Jacobian at the start."""
+    model, lines = run.model, []
+    for part, (left, right), (slope, noise, other) in (
+        (model.transition, ("w_t", "w_{t-1}"), (r"\Psi", r"\Sigma_p", "p")),
+        (model.measurement, ("x_t", "w_t"), (r"\Phi", r"\Sigma_m", "m")),
+    ):
+        if isinstance(part, NonlinearGaussian):
+            assert part.jacobian
+            jacobian = tex(part.jacobian(model.start.mean))
+            lines.append(
+                rf"{left}\sim\mathcal N(f_{other}({right}),{noise}),\qquad {slope}=\left.\frac{{\partial f_{other}}}{{\partial w}}\right|_{{\mu_0}}={jacobian},\qquad {noise}={tex(part.cov)}"
+            )
+        else:
+            lines.append(
+                rf"{left}\sim\mathcal N(\mu_{other}+{slope} {right},{noise}),\qquad {slope}={tex(part.matrix)},\qquad {noise}={tex(part.cov)}"
+            )
+    if s.sensor == "camera":
+        lines.append(
+            r"f_m=\frac{(u_1,v_1,u_2,v_2)^\top}{1+w},\qquad\Phi=\frac1{1+w}\begin{bmatrix}I_4&-f_m\end{bmatrix},\qquad\Upsilon=I_4"
+        )
+    return [*lines, *FILTER_EQUATIONS]
+
+
+FILTER_EQUATIONS = (
+    r"\mu_+=\mu_p+\Psi\mu_{t-1},\quad\Sigma_+=\Sigma_p+\Psi\Sigma_{t-1}\Psi^\top,\quad K=\Sigma_+\Phi^\top(\Sigma_m+\Phi\Sigma_+\Phi^\top)^{-1},\quad\mu_t=\mu_++K(x_t-\mu_m-\Phi\mu_+),\quad\Sigma_t=(I-K\Phi)\Sigma_+",
+    r"C_t=\Sigma_t\Psi^\top\Sigma_+^{-1},\quad\mu_{t|T}=\mu_t+C_t(\mu_{t+1|T}-\mu_+),\quad\Sigma_{t|T}=\Sigma_t+C_t(\Sigma_{t+1|T}-\Sigma_+)C_t^\top",
+    r"\text{Elsewhere }\Psi,\Phi,\Sigma_p,\Sigma_m\text{ are called }F,H,Q,R.",
+)

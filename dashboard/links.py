@@ -1,0 +1,102 @@
+"""Settings <-> URL. Links are stored data: every later release must open them whole.
+
+Format 1 is `v=1&preset=KEY&<every setting>&end=1`. A pinned result adds `pin=1`, and `pin.<key>`
+for each setting in which it differs. Without `end`, the link was cut.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from dashboard.data.dataset import Dataset
+from dashboard.data.setting import Data
+from dashboard.page import Page
+from dashboard.settings import settled
+from dashboard.text import quoted
+
+VERSION = "1"
+NOT_SETTINGS = {"v", "preset", "pin", "end", "present", "lecture", "stop", "answer", "page"}
+
+
+@dataclass(frozen=True)
+class State:
+    """All that a link says about a page."""
+
+    settings: Any
+    preset: str  # what Reset goes back to
+    pinned: Any = None  # the settings of the ghost
+    shared: Dataset | None = None  # the data set whose rows the user has agreed to put in links
+
+    @staticmethod
+    def of(page: Page, preset: str | None = None) -> "State":
+        """A preset, by default the page's first."""
+        preset = preset or next(iter(page.presets))
+        return State(page.start(preset), preset)
+
+
+def encode(page: Page, state: State, **extra: str) -> dict[str, str]:
+    """The query parameters that spell out `state`."""
+
+    def spelled(settings: Any) -> dict[str, str]:
+        values = {}
+        for key, kind in page.kinds.items():
+            value = getattr(settings, key)
+            private = isinstance(kind, Data) and value is not None and value != state.shared
+            values[key] = kind.encode(value.without_rows() if private else value)
+        return values
+
+    values = spelled(state.settings)
+    if state.pinned is not None:
+        pinned = {f"pin.{key}": text for key, text in spelled(state.pinned).items() if text != values[key]}
+        values |= {"pin": "1", **pinned}
+    return {"v": VERSION, **extra, "preset": state.preset, **values, "end": "1"}
+
+
+def decode(page: Page, query: Mapping[str, str]) -> tuple[State, list[str]]:
+    """The state that a query spells, and a sentence for each thing that had to be ignored."""
+    query, notices = dict(query), []
+    if query.get("v", VERSION) != VERSION:
+        version = quoted(query["v"])
+        return State.of(page), [f"The link was ignored: it has format {version}, and this gausslab reads 1."]
+    if "v" in query and query.get("end") != "1":
+        key, _ = query.popitem()
+        notices.append(f"The link was cut short. {quoted(key)} and all after it keep the preset's values.")
+
+    preset = query.get("preset")
+    if preset is not None and preset not in page.presets and not (preset == "own" and page.own):
+        notices.append(f"{quoted('preset=' + preset)} was ignored: there is no such preset.")
+        preset = None
+    state = State.of(page, preset)
+
+    def read(start: Any, prefix: str) -> Any:
+        values = {}
+        for key, kind in page.kinds.items():
+            if (text := query.pop(prefix + key, None)) is not None:
+                try:
+                    values[key] = kind.decode(text)
+                except ValueError as error:
+                    notices.append(f"{quoted(f'{prefix}{key}={text}')} was ignored: it {error}.")
+        settings = settled(replace(start, **values))
+        for key, value in values.items():
+            if getattr(settings, key) != value:
+                notices.append(f"{quoted(f'{prefix}{key}={value}')} was ignored: it does not suit the rest.")
+        return settings
+
+    settings = read(state.settings, "")
+    pinned = read(settings, "pin.") if query.get("pin") == "1" else None
+    if unknown := [key for key in query if key not in NOT_SETTINGS]:
+        notices.append(f"Ignored, as this page has no such setting: {', '.join(map(quoted, unknown[:8]))}.")
+    data = getattr(settings, "data", None)
+    return State(settings, state.preset, pinned, data if data and data.rows else None), notices
+
+
+def write(page: Page, state: State) -> str:
+    """A link relative to the app's address: `path?query`."""
+    return f"{page.path}?{urlencode(encode(page, state))}"
+
+
+def split(link: str) -> tuple[str, dict[str, str]]:
+    """The page's path and the query of a relative or a whole link."""
+    address, _, query = link.partition("?")
+    return address.rstrip("/").rpartition("/")[2], dict(parse_qsl(query, keep_blank_values=True))

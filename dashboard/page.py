@@ -1,0 +1,131 @@
+"""What a page is made of. Everything here is plain data and pure functions."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Protocol
+
+from numpy.typing import ArrayLike
+
+from dashboard.figures.scene import Scene
+from dashboard.settings import Kind, Rows, kinds
+
+Numbers = dict[str, ArrayLike]  # named columns, as the CSV export holds them
+
+
+class Gesture(NamedTuple):
+    """What a viewer did to the figure, in the coordinates of its axes."""
+
+    kind: str  # "drag", "add", "remove", or "seek" to the frame `index`
+    target: str = ""  # the handles' name
+    index: int = 0  # which of them
+    x: float = 0.0
+    y: float = 0.0
+
+
+class Progress(Protocol):
+    """A slow function calls this with the share done, and perhaps a result so far."""
+
+    def __call__(self, share: float, partial: Any = None) -> None: ...
+
+
+@dataclass(frozen=True)
+class Slow:
+    """The part of a study that may take long. It runs beside the page, and its result is kept."""
+
+    prepare: Callable[[Any, Progress], Any]
+    needs: tuple[str, ...]  # the settings that it reads
+    doing: str  # shown beside the progress bar
+    switch: str = ""  # a Toggle that asks for it; without one it always runs
+    button: str = ""  # if given, this button sets the switch, and a change of `needs` clears it
+    stop: Callable[[Any, Any], Any] | None = None  # the settings whose result is a given partial one
+
+    def key(self, settings: Any) -> tuple[Any, ...]:
+        """What identifies the result."""
+        return (self.prepare, *(getattr(settings, key) for key in self.needs))
+
+    def wanted(self, settings: Any) -> bool:
+        """Whether the settings ask for it."""
+        return not self.switch or getattr(settings, self.switch)
+
+
+def edited(rows: Rows, gesture: Gesture, *rest: float) -> Rows:
+    """Rows that begin with x and y, after a gesture on one. A new row ends with `rest`."""
+    point, table = (round(gesture.x, 2), round(gesture.y, 2)), list(rows)
+    if gesture.kind == "add":
+        table.append((*point, *rest))
+    elif gesture.kind == "remove":
+        del table[gesture.index]
+    else:
+        table[gesture.index] = (*point, *table[gesture.index][2:])
+    return tuple(table)
+
+
+@dataclass(frozen=True)
+class Study:
+    """One view of a page: settings -> compute -> result -> figure, equations and numbers."""
+
+    compute: Callable[..., Any]  # takes the settings, and what `slow` prepared (or None) if there is one
+    draw: Callable[[Any, Any], Scene]
+    equations: Callable[[Any, Any], list[str]]  # LaTeX
+    numbers: Callable[[Any, Any], Numbers]
+    controls: tuple[str, ...]  # in view; the first slider is the one most worth moving
+    folded: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    touch: Callable[[Any, Gesture], Any] = lambda settings, gesture: settings
+    slow: Slow | None = None
+
+    def result(self, settings: Any, prepared: Any = None) -> Any:
+        """Run `compute`."""
+        return self.compute(settings, prepared) if self.slow else self.compute(settings)
+
+
+class Preset(NamedTuple):
+    """Named settings, with one sentence that says what to try."""
+
+    label: str
+    hint: str
+    changes: Mapping[str, Any]
+
+
+class Handoff(NamedTuple):
+    """A button that opens another page with settings made from this one's result."""
+
+    label: str
+    path: str
+    changes: Callable[[Any, Any], tuple[str, Mapping[str, Any]]]  # a preset, and changes to it
+
+
+@dataclass(frozen=True)
+class Page:
+    """`studies` is keyed by the `view` setting; one under "data" takes over when there is a data set."""
+
+    path: str
+    title: str
+    settings: type
+    presets: Mapping[str, Preset]  # the first is the default
+    studies: Mapping[str, Study]
+    own: Preset | None = None  # how a page that takes files starts on one
+    shared: tuple[str, ...] = ()  # settings held in common with every page that lists them too
+    handoff: Handoff | None = None
+
+    @property
+    def kinds(self) -> dict[str, Kind]:
+        """Each setting, by key."""
+        return kinds(self.settings)
+
+    def view(self, settings: Any) -> str:
+        """The key of the study that the settings show."""
+        if "data" in self.studies and settings.data is not None:
+            return "data"
+        return getattr(settings, "view", next(iter(self.studies)))
+
+    def study(self, settings: Any) -> Study:
+        """The study that the settings show."""
+        return self.studies[self.view(settings)]
+
+    def preset(self, key: str) -> Preset:
+        """A named preset, or the one for the user's own data."""
+        return self.own if key == "own" and self.own else self.presets[key]
+
+    def start(self, preset: str) -> Any:
+        """The settings of a preset."""
+        return replace(self.settings(), **self.preset(preset).changes)

@@ -1,0 +1,131 @@
+"""From settings to the scene that is sent to the browser, with its slow parts and its caches."""
+
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+from dashboard.figures.ghost import with_ghost
+from dashboard.figures.scene import Scene, encode
+from dashboard.jobs import Watcher
+from dashboard.page import Page, Study
+from dashboard.text import quoted
+
+PATIENCE = 0.2  # seconds that a frame waits for a slow job, before it shows the progress
+SCENES = 400  # kept for all viewers; most take 20 to 60 kB, and none over 600 kB
+
+
+class Frame(NamedTuple):
+    """What there is to show. While a job runs, or if there is a problem, the scene may be lacking."""
+
+    scene: str = "null"  # JSON
+    progress: float | None = None
+    problem: str = ""
+
+
+class Unfinished(Exception):
+    """A slow job has nothing to show yet."""
+
+    def __str__(self) -> str:
+        return "The figure is still being computed. Try again when it shows."
+
+
+def is_public(settings: Any) -> bool:
+    """Whether results may stay in caches that all viewers share."""
+    data = getattr(settings, "data", None)
+    return data is None or bool(data.bundled)
+
+
+def finished_result(page: Page, settings: Any) -> Any:
+    """The result, with any slow part run here and now."""
+    study = page.study(settings)
+    wanted = study.slow and study.slow.wanted(settings)
+    prepared = (
+        study.slow.prepare(settings, lambda share, partial=None: None) if study.slow and wanted else None
+    )
+    return study.result(settings, prepared)
+
+
+class _Request:
+    """Equal to any other request for the same picture, whatever was prepared for it."""
+
+    def __init__(self, page: Page, settings: Any, prepared: Any) -> None:
+        self.study: Study = page.study(settings)
+        self.settings, self.prepared = settings, prepared
+
+    def __hash__(self) -> int:
+        return hash(self.settings)
+
+    def __eq__(self, other: Any) -> bool:
+        return self.settings == other.settings
+
+    def result(self) -> Any:
+        return self.study.result(self.settings, self.prepared)
+
+    def scene(self) -> Scene:
+        return self.study.draw(self.settings, self.result())
+
+
+@lru_cache(SCENES)
+def _shared_scene(request: _Request) -> str:
+    text = encode(request.scene())
+    request.prepared = None  # the cache keeps the request as its key
+    return text
+
+
+class Renderer:
+    """One viewer's jobs, and the last things drawn for them."""
+
+    def __init__(self) -> None:
+        self.watcher, self._pin_watcher = Watcher(), Watcher()
+        self._last: tuple[Any, Frame] | None = None
+        self._ghost: tuple[Any, Scene] | None = None
+
+    def _prepare(self, page: Page, settings: Any, watcher: Watcher) -> tuple[_Request, float | None]:
+        """The request with its slow part so far, and the share done unless that is all."""
+        data = getattr(settings, "data", None)
+        if data is not None and not data.rows:
+            raise ValueError(f"These settings are for the file {quoted(data.name)}. Open it under Your data.")
+        slow = page.study(settings).slow
+        if slow is None or not slow.wanted(settings):
+            watcher.leave()
+            return _Request(page, settings, None), None
+        job = watcher.watch(slow.key(settings), partial(slow.prepare, settings), is_public(settings))
+        done = job.wait(PATIENCE)
+        if job.error:
+            raise job.error
+        return _Request(page, settings, job.result), None if done else job.share
+
+    def result(self, page: Page, settings: Any) -> Any:
+        """The result behind the figure, for equations and exports."""
+        request, progress = self._prepare(page, settings, self.watcher)
+        if progress is not None and request.prepared is None:
+            raise Unfinished
+        return request.result()
+
+    def frame(self, page: Page, settings: Any, pinned: Any = None) -> Frame:
+        """The frame for `settings`, over the ghost of `pinned`."""
+        if self._last and self._last[0] == (settings, pinned):
+            return self._last[1]
+        try:
+            frame = self._frame(page, settings, pinned)
+        except ValueError as error:  # how `core` and the scenarios refuse, in words meant for users
+            return Frame(problem=str(error))
+        if frame.progress is None:
+            self._last = (settings, pinned), frame
+        return frame
+
+    def _frame(self, page: Page, settings: Any, pinned: Any) -> Frame:
+        request, progress = self._prepare(page, settings, self.watcher)
+        if progress is not None:
+            return Frame("null" if request.prepared is None else encode(request.scene()), progress)
+        if pinned is None:
+            return Frame(_shared_scene(request) if is_public(settings) else encode(request.scene()))
+
+        if not self._ghost or self._ghost[0] != pinned:
+            try:
+                old, progress = self._prepare(page, pinned, self._pin_watcher)
+                if progress is not None:
+                    return Frame(encode(request.scene()), progress)
+                self._ghost = pinned, old.scene()
+            except ValueError as error:
+                self._ghost = pinned, Scene([], summary=str(error))
+        return Frame(encode(with_ghost(request.scene(), self._ghost[1])))

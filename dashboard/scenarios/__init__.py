@@ -1,0 +1,1 @@
+"""Frozen settings -> results, through `core`. Nothing here knows Streamlit or Plotly."""

@@ -1,0 +1,109 @@
+"""β*(R): the width of K_β that the marginal likelihood prefers, at each noise level."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from core import gp
+from core.batch import Array
+from core.gp.evidence import Peaks, Spectrum
+from dashboard.data.dataset import Dataset
+from dashboard.data.setting import Data
+from dashboard.page import Numbers, Progress
+from dashboard.scenarios.points import FIVE, POINTS, STANDARDIZE, Points, points_of, window
+from dashboard.settings import Rows, Slider, Toggle
+
+NOISES = np.arange(1, 101) / 100
+ROWS = 300  # of a file, at most: each β costs an eigendecomposition
+
+
+@dataclass(frozen=True)
+class Settings:
+    noise: float = Slider("Noise variance R", 0.01, 1.0, 0.01).at(0.2)
+    standardize: bool = STANDARDIZE.at(False)
+    losing: bool = Toggle("Show the losing maxima").at(True)
+    points: Rows = POINTS.at(FIVE)
+    data: Dataset | None = Data(needs="curve").at(None)
+
+
+class Landscape(NamedTuple):
+    points: Points
+    peaks: Peaks
+    jumps: list[float]
+    betas: Array  # spans the spacing of x, and every peak
+    spectrum: Spectrum  # at each of them
+
+
+def landscape(s: Settings, progress: Progress) -> Landscape:
+    """All that does not depend on the chosen R."""
+    points = points_of(s)
+    if len(np.unique(points.x)) < 2:
+        raise ValueError(
+            "β sets how alike different x are, so it needs points at two or more x. Add some in the table."
+        )
+    if len(points.x) > ROWS:
+        raise ValueError(
+            f"{len(points.x):,} rows are over this page's limit of {ROWS}. The GP regression page fits far more."
+        )
+    evidence = gp.BetaEvidence(points.x, points.scaled)
+    peaks = evidence.peaks(NOISES)
+    progress(0.6)
+    inner = peaks.beta[(peaks.beta > 0) & np.isfinite(peaks.beta)]
+    best = np.intersect1d(inner, peaks.beta[peaks.best])
+    low, high = (
+        (best.min() / 6, best.max() * 4) if len(best) else (evidence.closest / 20, evidence.farthest * 100)
+    )
+    betas = np.geomspace(min(low, inner.min(initial=low) / 1.5), max(high, inner.max(initial=0) * 1.5), 90)
+    return Landscape(points, peaks, evidence.jumps(NOISES), betas, evidence.spectrum(betas))
+
+
+class Choice(NamedTuple):
+    landscape: Landscape
+    fit: Array  # over `betas`, at the chosen R
+    complexity: Array
+    tops: list[tuple[float, float]]  # each maximum's β and log-likelihood there, the best first
+    x: Array
+    curves: list[gp.Prediction]  # of f at each maximum, in the units of y
+
+
+def at_noise(s: Settings, land: Landscape) -> Choice:
+    """The likelihood over β at one R, and the fit at each of its maxima."""
+    points = land.points
+    row = int(abs(NOISES - s.noise).argmin())
+    fit, complexity = (term[:, 0] for term in land.spectrum.terms(NOISES[row : row + 1]))
+    best = land.peaks.best[row]
+    entries = sorted(
+        np.flatnonzero(land.peaks.row == row),
+        key=lambda entry: (entry != best, -land.peaks.log_likelihood[entry]),
+    )
+    tops = [
+        (float(land.peaks.beta[entry]), float(land.peaks.log_likelihood[entry]))
+        for entry in entries[: 3 if s.losing else 1]
+    ]
+    x = np.linspace(*((points.x.min(), points.x.max()) if s.data else window(points.x)), 150)
+    x, curves = np.union1d(x, points.x), []
+    for beta, _ in tops:
+        width = np.clip(
+            beta, np.diff(np.unique(points.x)).min() ** 2 * 1e-6, np.ptp(points.x) ** 2 * 1e14
+        )  # 0 and ∞ as limits
+        mean, variance = gp.posterior(gp.Bell(width), points.x, points.scaled, NOISES[row]).predict(x)
+        curves.append(gp.Prediction(points.centre + points.scale * mean, points.scale**2 * variance))
+    return Choice(land, fit, complexity, tops, x, curves)
+
+
+def beta_numbers(s: Settings, result: Choice) -> Numbers:
+    """β*(R) and its jumps, then the likelihood's two terms over β at the chosen R."""
+    land = result.landscape
+    best = {
+        "R": NOISES,
+        "best beta": land.peaks.beta[land.peaks.best],
+        "log-likelihood there": land.peaks.log_likelihood[land.peaks.best],
+    }
+    return {
+        **best,
+        "jump at R": land.jumps,
+        "beta": land.betas,
+        "fit": result.fit,
+        "complexity": result.complexity,
+    }

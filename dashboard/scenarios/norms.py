@@ -1,0 +1,57 @@
+"""p-norm balls, and the norm that they induce on a 2×2 matrix."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from core import induced_norm, unit_ball
+from core.batch import Array
+from dashboard.page import Numbers
+from dashboard.settings import Choice, Ladder, Slider, Toggle
+
+ORDERS = (*sorted({tenth / 10 for tenth in range(1, 51)} | {0.25, 0.75}), math.inf)
+GALLERY = (*(quarter / 4 for quarter in range(1, 21)), math.inf)
+
+
+@dataclass(frozen=True)
+class Settings:
+    view: str = Choice("View", {"induced": "Induced norm", "gallery": "Gallery"}).at("induced")
+    radius: float = Slider("Radius r", 0.05, 12.0, 0.01).at(1.6)
+    p: float = Ladder("p, which measures Ax", ORDERS).at(2.0)
+    q: float = Ladder("q, which measures x", ORDERS).at(2.0)
+    reveal: bool = Toggle("Reveal the norm").at(False)
+    a11: float = Slider("a₁₁", -3.0, 3.0, 0.05).at(1.8)
+    a12: float = Slider("a₁₂", -3.0, 3.0, 0.05).at(-0.9)
+    a21: float = Slider("a₂₁", -3.0, 3.0, 0.05).at(0.9)
+    a22: float = Slider("a₂₂", -3.0, 3.0, 0.05).at(-1.5)
+
+
+class Induced(NamedTuple):
+    matrix: Array
+    ball: Array  # the unit q-ball
+    norm: float
+    vector: Array  # on that ball, and stretched the most
+
+
+def induced(s: Settings) -> Induced:
+    """max ‖Ax‖_p / ‖x‖_q."""
+    matrix = np.array([[s.a11, s.a12], [s.a21, s.a22]])
+    return Induced(matrix, unit_ball(s.q), *induced_norm(matrix, source=s.q, target=s.p))
+
+
+def induced_numbers(s: Settings, result: Induced) -> Numbers:
+    """The norm and its vector, then the ball and its image."""
+    curves = zip(("x1", "x2", "Ax1", "Ax2"), [*result.ball.T, *result.matrix @ result.ball.T])
+    return {"induced norm": result.norm, "attained at": result.vector, **dict(curves)}
+
+
+def ball_gallery(s: Settings) -> Array:
+    """Unit balls (22, points, 2): one for each p of the gallery, and last that of the slider."""
+    return np.array([unit_ball(p, 32) for p in (*GALLERY, s.p)])
+
+
+def gallery_numbers(s: Settings, balls: Array) -> Numbers:
+    """Points along each ball."""
+    return {"p": np.repeat([*GALLERY, s.p], balls.shape[1]), "x1": balls[..., 0], "x2": balls[..., 1]}

@@ -1,0 +1,156 @@
+"""The Your data dialog: a file or pasted text, a preview, and the choice of columns."""
+
+import io
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from dashboard.data import limits
+from dashboard.data.dataset import Dataset, Roles
+from dashboard.data.setting import Data
+from dashboard.links import State
+from dashboard.page import Page
+from dashboard.shell.session import current_viewer
+from dashboard.text import as_markdown, quoted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ROLE_LABELS = {
+    "pairs": {"first": "x₁", "second": "x₂"},
+    "track": {
+        "along": "Time",
+        "first": "Measurement",
+        "second": "Second measurement",
+        "group": "Track or segment",
+    },
+    "curve": {"along": "x", "first": "y"},
+}
+
+
+@st.dialog("Your data", width="large")
+def dialog(page: Page) -> None:
+    """Nothing changes until Use this data is pressed, so a bad file costs nothing."""
+    viewer, kind = current_viewer(), page.kinds["data"]
+    assert isinstance(kind, Data)
+    current: Dataset | None = viewer.state(page).settings.data
+    left, right = st.columns(2)
+    file = left.file_uploader(
+        "A file: CSV, TSV, text, Excel or GPX", key="file", max_upload_size=limits.MEGABYTES
+    )
+    pasted = right.text_area("Or paste a table", key="pasted", height=68, max_chars=2_000_000)
+    if file or pasted.strip():
+        name, identity = (file.name, file.file_id) if file else ("pasted table", str(hash(pasted)))
+        table = _read(file or io.BytesIO(pasted.encode()), identity)
+    elif viewer.table:
+        name, identity, table = viewer.table
+        st.caption(as_markdown(f"Showing {quoted(name)}, which you opened last."))
+    else:
+        st.caption("Your data stays with you: no other viewer sees it unless you put it in a link.")
+        return
+    if table is None:
+        return
+
+    from dashboard.data.roles import guess_roles, take_columns
+
+    viewer.table = name, identity, table
+    awaited = (
+        current is not None
+        and current.name == name
+        and all(column in table for column in current.roles[:4] if column)
+    )
+    guess = current.roles if current and awaited else guess_roles(table, kind.needs)
+    roles = _choose_roles(table, guess, kind.needs, f"{page.path}-{identity}-{table.attrs.get('options')}")
+    try:
+        data, notes = take_columns(table, name, roles, kind.needs)
+    except ValueError as error:
+        data, notes = None, []
+        st.error(as_markdown(str(error)))
+    if st.button(
+        f"Use these {data.rows:,} rows" if data else "Use this data",
+        type="primary",
+        disabled=not data,
+        key="use",
+    ):
+        state = viewer.state(page) if awaited else State.of(page, "own")
+        viewer.acted, viewer.notices = True, []
+        viewer.open(page, replace(state, settings=replace(state.settings, data=data)))
+        st.rerun()
+    for note in table.attrs["notes"] + notes:
+        st.caption(as_markdown(note))
+    st.dataframe(table.head(6).astype(str), hide_index=True, row_height=26)
+
+
+def _read(source: Any, identity: str) -> "pd.DataFrame | None":
+    """The table, after any questions that the file raises. It is read once for each set of answers."""
+    from dashboard.data import read_table
+    from dashboard.data.roles import with_joined_time
+
+    reading = st.session_state.get("reading")
+    if not reading or reading["identity"] != identity:
+        reading = st.session_state.reading = {
+            "identity": identity,
+            "questions": {},
+            "sheets": [],
+            "for": None,
+        }
+    options: dict[str, Any] = {}
+    if len(reading["sheets"]) > 1:
+        options["sheet"] = st.selectbox("Sheet", reading["sheets"], key=f"sheet-{identity}")
+    for option, asked in reading["questions"].items():
+        options[option] = _ask(asked, identity)
+    if reading["for"] != options:
+        reading["for"], reading["table"], reading["error"] = options, None, ""
+        try:
+            with st.spinner("Reading…"):
+                table = read_table(source, **options)
+            reading["table"] = with_joined_time(table)
+        except limits.Ambiguous as asked:
+            if asked.option not in reading["questions"]:
+                reading["questions"][asked.option] = asked.with_traceback(None)
+                _ask(asked, identity)
+        except ValueError as error:
+            reading["error"] = str(error)
+        else:
+            if not reading["sheets"] and len(sheets := table.attrs.get("sheets", [])) > 1:
+                reading["sheets"], options["sheet"] = sheets, table.attrs["options"]["sheet"]
+                st.selectbox("Sheet", sheets, sheets.index(options["sheet"]), key=f"sheet-{identity}")
+    if reading["error"]:
+        st.error(as_markdown(reading["error"]))
+    return reading["table"]
+
+
+def _ask(asked: limits.Ambiguous, identity: str) -> bool | None:
+    label, key = as_markdown(asked.question), f"{asked.option}-{identity}"
+    return st.radio(
+        label, asked.answers, None, lambda answer: as_markdown(asked.answers[answer]), key, horizontal=True
+    )
+
+
+def _choose_roles(table: "pd.DataFrame", guess: Roles, needs: str, key: str) -> Roles:
+    from dashboard.data.roles import TRACKS, group_labels, numeric_columns, time_columns
+
+    def choose(label: str, role: str, options: list[str], blank: str) -> str:
+        start = options.index(getattr(guess, role)) if getattr(guess, role) in options else 0
+        return st.selectbox(label, options, start, lambda option: option or blank, f"{role}-{key}") or ""
+
+    numeric = numeric_columns(table)
+    offered = {
+        "along": ["", *time_columns(table), *numeric],
+        "first": numeric or [""],
+        "second": ["", *numeric],
+        "group": ["", *table],
+    }
+    chosen: dict[str, Any] = {}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for role, label in ROLE_LABELS[needs].items():
+            chosen[role] = choose(label, role, offered[role], "Row number" if role == "along" else "None")
+        if chosen.get("group"):
+            tracks = group_labels(table[chosen["group"]]).unique()[:TRACKS].tolist()
+            chosen["pick"] = choose("Use", "pick", ["", *tracks], "All tracks")
+    if needs == "track" and chosen["second"]:
+        chosen["geographic"] = st.toggle(
+            "These are longitude and latitude, in that order", guess.geographic, f"geographic-{key}"
+        )
+    return Roles(**chosen)

@@ -1,0 +1,82 @@
+"""The layout that every page has: title and tools, presets, a hint, the figure, and its controls."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from dashboard import links
+from dashboard.catalogue import PAGES
+from dashboard.chart.component import chart_for_this_run
+from dashboard.links import State
+from dashboard.page import Page
+from dashboard.render import Unfinished
+from dashboard.shell.controls import controls
+from dashboard.shell.session import action, current_viewer, go_to, new_address
+from dashboard.shell.stage import stage
+from dashboard.shell.toolbar import toolbar
+from dashboard.text import as_markdown
+
+
+def show(path: str) -> None:
+    """One page, in the state of its link or else as the viewer left it."""
+    viewer, page = current_viewer(), PAGES[path]
+    if query := new_address():
+        viewer.follow(page, *links.decode(page, query))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(page.title, anchor=False, width="content")
+        toolbar(page)
+    if not viewer.presenting:
+        _presets(page)
+    st.container(key="hint").markdown(page.preset(viewer.state(page).preset).hint)
+    figure_and_controls(page)
+
+
+def figure_and_controls(page: Page, lecture: dict[str, str] | None = None) -> None:
+    """The part of a page that a lecture shows too."""
+    viewer = current_viewer()
+    if viewer.notices:
+        st.warning("  \n".join(map(as_markdown, viewer.notices[:8])))
+    left, right = st.container(key="workspace").columns([4, 1.15], gap="medium")
+    with left:
+        stage(page, chart_for_this_run(), lecture)
+    with right:
+        controls(page)
+        if page.handoff and not lecture and st.button(page.handoff.label, width="stretch"):
+            _hand_over(page)
+
+
+def _presets(page: Page) -> None:
+    viewer, name = current_viewer(), f"presets-{page.path}"
+    preset = viewer.state(page).preset
+    st.session_state[name] = preset if preset in page.presets else None
+
+    def choose() -> None:
+        state = viewer.state(page)
+        if chosen := st.session_state[name]:
+            viewer.open(page, replace(State.of(page, chosen), pinned=state.pinned))
+        else:  # the current one again
+            viewer.reset(page)
+
+    labels = {key: preset.label for key, preset in page.presets.items()}
+    st.pills(
+        "Presets",
+        labels,
+        format_func=labels.__getitem__,
+        key=name,
+        on_change=action(choose),
+        label_visibility="collapsed",
+        wrap=False,
+    )
+
+
+def _hand_over(page: Page) -> None:
+    assert page.handoff
+    viewer, target = current_viewer(), PAGES[page.handoff.path]
+    settings = viewer.state(page).settings
+    try:
+        preset, changes = page.handoff.changes(settings, viewer.renderer.result(page, settings))
+    except (Unfinished, ValueError) as error:
+        st.warning(as_markdown(str(error)))
+        return
+    viewer.open(target, State(replace(target.start(preset), **changes), preset))
+    go_to(target.path)

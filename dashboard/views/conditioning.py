@@ -1,0 +1,77 @@
+"""The conditioning page."""
+
+from dashboard.figures import conditioning as figures
+from dashboard.figures.shaping import reshaped
+from dashboard.page import Gesture, Page, Preset, Study
+from dashboard.scenarios import conditioning as scenario
+from dashboard.scenarios.conditioning import Settings
+from dashboard.settings import changed
+
+
+def touch(s: Settings, gesture: Gesture) -> Settings:
+    """Drag the conditioning line, or shape a Gaussian."""
+    if gesture.target == "given":
+        return changed(s, given=gesture.y)
+    if gesture.target == "likelihood":
+        return changed(
+            s, **reshaped(scenario.multiplied(s).likelihood, gesture, "x1 x2 noise1 noise2 noise_rho")
+        )
+    return changed(s, **reshaped(scenario.joint_of(s), gesture, "mean1 mean2 s1 s2 rho"))
+
+
+SHAPE = ("rho", "s1", "s2")
+PAGE = Page(
+    "conditioning",
+    "Conditioning",
+    Settings,
+    presets={
+        "slice": Preset("Slice", "Drag the line: the conditional's mean moves, and its width does not.", {}),
+        "tight": Preset(
+            "ρ near 1",
+            "Knowing x₂ now all but fixes x₁. Lower **ρ** and watch the conditional widen into the marginal.",
+            {"rho": 0.98},
+        ),
+        "schur": Preset(
+            "Schur complement",
+            "Σ is a shear, a scaling and a shear. Move **ρ**, then build the inverse by undoing each.",
+            {"view": "schur", "rho": 0.6, "s1": 1.2, "s2": 1.1},
+        ),
+        "product": Preset(
+            "Prior × likelihood",
+            "Drag either Gaussian. The posterior leans to whichever is surer, direction by direction.",
+            {"view": "product", "mean1": -1.0, "mean2": 0.4, "s1": 1.3, "s2": 0.9, "rho": 0.7},
+        ),
+    },
+    studies={
+        "slice": Study(
+            scenario.sliced,
+            figures.draw_slice,
+            figures.equations,
+            scenario.slice_numbers,
+            ("given", *SHAPE),
+            {"Mean": ("mean1", "mean2")},
+            touch,
+        ),
+        "schur": Study(
+            scenario.three_steps,
+            figures.draw_steps,
+            figures.equations,
+            scenario.step_numbers,
+            (*SHAPE, "inverse"),
+        ),
+        "product": Study(
+            scenario.multiplied,
+            figures.draw_product,
+            figures.product_equations,
+            scenario.product_numbers,
+            ("noise1", "noise2", "x1", "x2", "noise_rho"),
+            {"Prior": (*SHAPE, "mean1", "mean2")},
+            touch,
+        ),
+    },
+)
+
+if __name__ == "__main__":
+    from dashboard.shell.workspace import show
+
+    show(PAGE.path)

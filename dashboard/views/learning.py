@@ -1,0 +1,111 @@
+"""The learning page."""
+
+from dataclasses import replace
+from math import inf
+from typing import Any
+
+from core.tracking.learning import PARAMETERS
+from dashboard.data.dataset import bundled
+from dashboard.figures import learning as figures
+from dashboard.page import Gesture, Handoff, Page, Preset, Slow, Study
+from dashboard.scenarios import learning as scenario
+from dashboard.scenarios.learning import Learned, Settings
+from dashboard.scenarios.parameters import flattened
+
+
+def touch(s: Settings, gesture: Gesture) -> Settings:
+    """Move through the iterations."""
+    iteration = gesture.index - 1 if gesture.kind == "seek" else round(10 ** min(gesture.x, 4) - 1)
+    return replace(s, iteration=float(min(max(iteration, 0), 2000)))
+
+
+def to_tracking(s: Settings, result: Learned) -> tuple[str, dict[str, Any]]:
+    """Track the same data with the model, or else a new run drawn from it."""
+    model = {"learned": flattened(result.model)}
+    if s.data:
+        return "nile" if s.data.bundled == "nile" else "own", {
+            **model,
+            "data": s.data,
+            "data_motion": "learned",
+        }
+    return "linear", {**model, "motion": "learned", "sensor": "position"}
+
+
+EM = Slow(
+    scenario.em_steps,
+    ("guess", "learn", "system", "sequences", "length", "missing", "seed", "iterations", "data"),
+    "Running EM",
+    "fit",
+    "Run EM",
+    stop=lambda s, steps: replace(s, iterations=len(steps) - 1, iteration=inf),
+)
+DATA = ("system", "sequences", "length", "missing", "seed")
+NOISES = {"learn": ("transition.cov", "measurement.cov"), "iterations": 2000}
+PAGE = Page(
+    "learning",
+    "Learning",
+    Settings,
+    presets={
+        "guess": Preset(
+            "EM from a bad guess",
+            "Go back to **iteration** 0 and play: the likelihood only climbs, and the parameters close in on the truth.",
+            {},
+        ),
+        "eight": Preset(
+            "All eight",
+            "With everything free, EM matches the true model's likelihood with different matrices.",
+            {"learn": PARAMETERS, "sequences": 8, "system": "level"},
+        ),
+        "supervised": Preset(
+            "States given",
+            "With the states in hand, learning is one regression. Add **sequences** and the estimates settle.",
+            {"view": "supervised", "learn": PARAMETERS[2:]},
+        ),
+        "nile": Preset(
+            "The Nile",
+            "EM crawls, but reaches the variances that Durbin and Koopman published: Σₘ = 15099 and Σₚ = 1469.1.",
+            {**NOISES, "data": bundled("nile")},
+        ),
+    },
+    own=Preset(
+        "Your data",
+        "EM starts from a random walk in noise. Choose what else it may learn, and run it again.",
+        {**NOISES, "guess": 1.0, "iterations": 500},
+    ),
+    studies={
+        "em": Study(
+            scenario.learned,
+            figures.draw_em,
+            figures.equations,
+            scenario.learned_numbers,
+            ("iteration", "guess", "learn"),
+            {"Data and limit": (*DATA, "iterations")},
+            touch,
+            EM,
+        ),
+        "supervised": Study(
+            scenario.supervised,
+            figures.draw_supervised,
+            figures.equations,
+            scenario.learned_numbers,
+            ("sequences", "length", "learn"),
+            {"Data": ("system", "missing", "seed")},
+        ),
+        "data": Study(
+            scenario.learned,
+            figures.draw_em,
+            figures.equations,
+            scenario.learned_numbers,
+            ("iteration", "guess", "learn"),
+            {"Limit": ("iterations",)},
+            touch,
+            EM,
+        ),
+    },
+    handoff=Handoff("Track with this model", "tracking", to_tracking),
+)
+
+if __name__ == "__main__":
+    from dashboard.shell.workspace import show
+
+    show(PAGE.path)

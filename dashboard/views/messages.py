@@ -1,0 +1,69 @@
+"""The messages page."""
+
+from dashboard.figures import messages as figures
+from dashboard.page import Gesture, Page, Preset, Study
+from dashboard.scenarios import messages as scenario
+from dashboard.scenarios.messages import Settings
+from dashboard.settings import changed
+
+
+def touch(s: Settings, gesture: Gesture) -> Settings:
+    """Pick a time."""
+    return changed(s, step=min(gesture.x, s.steps))
+
+
+MODEL, DATA = ("process", "noise"), {"Data": ("steps", "seed")}
+PAGE = Page(
+    "messages",
+    "Messages",
+    Settings,
+    presets={
+        "messages": Preset(
+            "Sum-product",
+            "Pick a time: what the past says, times the measurement, times what the future says, is the smoothed marginal.",
+            {},
+        ),
+        "precision": Preset(
+            "Joint precision",
+            "Lower the **process noise**: the band keeps its width while correlations reach ever further.",
+            {"view": "precision", "state": "velocity"},
+        ),
+        "viterbi": Preset(
+            "Viterbi on a grid",
+            "Raise **K**: the best path through the grid closes in on the smoother's.",
+            {"view": "viterbi"},
+        ),
+    },
+    studies={
+        "messages": Study(
+            scenario.solved,
+            figures.draw_messages,
+            figures.equations,
+            scenario.solved_numbers,
+            ("step", *MODEL),
+            DATA,
+            touch,
+        ),
+        "precision": Study(
+            scenario.solved,
+            figures.draw_precision,
+            figures.equations,
+            scenario.solved_numbers,
+            (*MODEL, "state"),
+            DATA,
+        ),
+        "viterbi": Study(
+            scenario.on_grid,
+            figures.draw_viterbi,
+            figures.equations,
+            scenario.grid_numbers,
+            ("grid", *MODEL),
+            DATA,
+        ),
+    },
+)
+
+if __name__ == "__main__":
+    from dashboard.shell.workspace import show
+
+    show(PAGE.path)

@@ -1,0 +1,69 @@
+"""The mixtures page."""
+
+from dashboard.figures import mixtures as figures
+from dashboard.page import Gesture, Page, Preset, Study, edited
+from dashboard.scenarios import mixtures as scenario
+from dashboard.scenarios.mixtures import Settings
+from dashboard.settings import changed
+
+
+def touch(s: Settings, gesture: Gesture) -> Settings:
+    """Move through time, or edit the prior's components."""
+    if gesture.kind == "seek" or gesture.target == "time":
+        return changed(s, step=gesture.index - 1 if gesture.kind == "seek" else gesture.x)
+    which = gesture._replace(index=int(gesture.target.removeprefix("component ")))
+    return changed(s, components=edited(s.components, which, 1.0))
+
+
+SWITCHING = {"view": "switching", "turn": 0.4, "noise": 0.4}
+PAGE = Page(
+    "mixtures",
+    "Mixtures",
+    Settings,
+    presets={
+        "three": Preset(
+            "Three hypotheses",
+            "Play, and watch the measurements rule out two of three starts. Drag a start, or click to add one.",
+            {},
+        ),
+        "two": Preset(
+            "Two modes",
+            "Both modes predict the same x at first. The single Gaussian settles between them, where the point is not.",
+            {"components": ((2.0, 3.0, 1.0), (2.0, -3.0, 1.0)), "step": 1},
+        ),
+        "switching": Preset(
+            "Switching",
+            "Raise the **noise**: greedy cannot take back a wrong choice, while IMM stays near the exact filter.",
+            SWITCHING,
+        ),
+        "slalom": Preset(
+            "A long slalom",
+            "Over 48 steps there are too many sequences to try. IMM still costs two filters.",
+            {**SWITCHING, "steps": 48, "every": 8, "turn": 0.3, "noise": 0.6, "stay": 0.9},
+        ),
+    },
+    studies={
+        "prior": Study(
+            scenario.resolving,
+            figures.draw_prior,
+            figures.prior_equations,
+            scenario.resolving_numbers,
+            ("step", "noise", "turn", "spread"),
+            {"Components": ("components", "seed")},
+            touch,
+        ),
+        "switching": Study(
+            scenario.switching,
+            figures.draw_switching,
+            figures.switching_equations,
+            scenario.switching_numbers,
+            ("noise", "stay", "turn", "steps"),
+            {"The truth": ("every", "seed")},
+        ),
+    },
+)
+
+if __name__ == "__main__":
+    from dashboard.shell.workspace import show
+
+    show(PAGE.path)

@@ -1,0 +1,144 @@
+"""A real server and a real browser, for the browser tests, the benchmarks and the pictures."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+FLAGS = ["--disable-background-networking", "--enable-unsafe-swiftshader"]
+SETTLED = """() => document.querySelector('.gl-stage')?.dataset.settled === 'true'
+    && document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'"""
+
+
+def browser_path():
+    return next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Server:
+    """`gausslab` on a loopback port, or another command that takes Streamlit's flags."""
+
+    def __init__(self, *flags, command=None, port=None, base=""):
+        self.port = port or free_port()
+        self.url = f"http://localhost:{self.port}{base}"
+        self.log = tempfile.TemporaryFile("w+")  # noqa: SIM115
+        command = command or [sys.executable, "-c", "from dashboard.cli import main; main()"]
+        flags = [f"--server.port={self.port}", "--server.headless=true", *flags]
+        self.process = subprocess.Popen([*command, *flags], cwd=ROOT, stdout=self.log, stderr=self.log, env=os.environ)
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        while self.process.poll() is None:
+            with contextlib.suppress(OSError):
+                direct.open(f"{self.url}/_stcore/health", timeout=1).close()
+                return
+            time.sleep(0.03)
+        raise RuntimeError(self.output())
+
+    def output(self):
+        self.log.seek(0)
+        return self.log.read()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+
+@contextlib.contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=browser_path(), args=FLAGS)
+        yield browser
+        browser.close()
+
+
+class Tab:
+    """One viewer. It notes every script error, and every request that leaves the app's own host."""
+
+    def __init__(self, browser, url, width=1366, height=768, **options):
+        self.url, self.errors = url, []
+        self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(30_000)
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
+        own = ("blob:", "data:", "file:", "http://localhost:", "http://127.0.0.1:")
+        self.page.on("request", lambda request: request.url.startswith(own) or self.errors.append(request.url))
+
+    def open(self, link=""):
+        self.page.goto(link if "://" in link else f"{self.url}/{link}")
+        return self.settle()
+
+    def settle(self):
+        """Wait until nothing has been in flight, running or repainted for a moment."""
+        for _ in range(3):
+            self.page.wait_for_timeout(90)
+            self.page.wait_for_function(SETTLED)
+        return self
+
+    def click(self, name):
+        self.page.get_by_role("button", name=name).or_(self.page.get_by_role("radio", name=name)).first.click()
+        return self.settle()
+
+    @property
+    def query(self):
+        return self.page.evaluate("Object.fromEntries(new URLSearchParams(location.search))")
+
+    @property
+    def paints(self):
+        return int(self.page.locator(".gl-stage").get_attribute("data-paints"))
+
+    @property
+    def notes(self):
+        return self.page.locator(".gl-notes").inner_text()
+
+    def pixel(self, x, y, panel="main"):
+        """Where a point of a panel's axes is on the screen."""
+        return self.page.locator(f".gl-panel[data-name={panel}] .gl-plot").evaluate(
+            """(plot, [x, y]) => {
+                const {xaxis, yaxis} = plot._fullLayout, box = plot.getBoundingClientRect();
+                return [box.left + xaxis._offset + xaxis.d2p(x), box.top + yaxis._offset + yaxis.d2p(y)];
+            }""",
+            [x, y],
+        )
+
+    def handle(self, name, index=0):
+        box = self.page.locator(f'.gl-handle[data-name="{name}"][data-index="{index}"]').first.bounding_box()
+        return box["x"], box["y"]
+
+    def thumb(self, key):
+        """The middle of a slider's thumb, and the left end and the width of its track."""
+        slider = self.page.locator(f".st-key-{key}")
+        thumb = slider.locator("input[type=range]").locator("xpath=../..").bounding_box()
+        track = slider.bounding_box()
+        return (thumb["x"] + thumb["width"] / 2, thumb["y"] + thumb["height"] / 2), track["x"], track["width"]
+
+    def drag(self, start, end, release=True):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=6)
+        if release:
+            self.page.mouse.up()
+        return self.settle()
+
+    def slide(self, key, share, release=True):
+        (x, y), left, width = self.thumb(key)
+        return self.drag((x, y), (left + share * width, y), release)
+
+    def close(self):
+        self.context.close()
