@@ -7,7 +7,7 @@ import sys
 from ipaddress import ip_address
 from pathlib import Path
 
-APP = Path(__file__).with_name("app.py")
+APP = Path(__file__).with_name("server.py")
 
 
 def room_address() -> str:
@@ -16,10 +16,7 @@ def room_address() -> str:
 
     running = {name for name, status in psutil.net_if_stats().items() if status.isup}
     found = [
-        (
-            name.startswith(("docker", "br-", "veth", "virbr", "vmnet", "vEthernet", "tun", "utun")),
-            entry.address,
-        )
+        (name.startswith(("docker", "br-", "veth", "virbr", "vmnet", "vEthernet", "tun", "utun")), entry.address)
         for name, entries in psutil.net_if_addrs().items()
         for entry in entries
         if name in running and entry.family == socket.AF_INET
@@ -47,9 +44,7 @@ def streamlit_arguments(arguments: list[str]) -> list[str]:
     )
     options, flags = parser.parse_known_args(arguments)
     # Without browser.serverAddress, a server that listens widely asks the internet for its own address.
-    listen, shown = (
-        ("localhost", "localhost") if options.room is None else ("0.0.0.0", options.room or room_address())
-    )
+    listen, shown = ("localhost", "localhost") if options.room is None else ("0.0.0.0", options.room or room_address())
     return ["run", str(APP), f"--server.address={listen}", f"--browser.serverAddress={shown}", *flags]
 
 

@@ -60,9 +60,7 @@ class Lecture:
             raise ValueError(f"The file {found}, and this gausslab reads lectures of format {VERSION}.")
         if not isinstance(stops, list) or len(stops) > STOPS:
             raise ValueError(f"A lecture has up to {STOPS} stops, each under a [[stop]] line.")
-        return Lecture(
-            _text(content, "title", "The lecture"), [_stop(*numbered) for numbered in enumerate(stops, 1)]
-        )
+        return Lecture(_text(content, "title", "The lecture"), [_stop(*numbered) for numbered in enumerate(stops, 1)])
 
 
 def _text(table: dict[str, Any], key: str, where: str) -> str:
@@ -135,6 +133,4 @@ class Podium:
         """Take back `memory`, before any stops added since."""
         if isinstance(text := memory.get("lecture"), str):
             kept = Lecture.loads(text)
-            self.own = Lecture(
-                kept.title, (kept.stops + [s for s in self.own.stops if s not in kept.stops])[:STOPS]
-            )
+            self.own = Lecture(kept.title, (kept.stops + [s for s in self.own.stops if s not in kept.stops])[:STOPS])

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from dashboard.data.dataset import Dataset
+from dashboard.data.dataset import Dataset, Roles
 from dashboard.data.setting import Data
 from dashboard.page import Page
 from dashboard.settings import settled
@@ -17,6 +17,7 @@ from dashboard.text import quoted
 
 VERSION = "1"
 NOT_SETTINGS = {"v", "preset", "pin", "end", "present", "lecture", "stop", "answer", "page"}
+LOST = Dataset("its name was lost from the link", Roles())  # so that no other data stand in for it
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class State:
         return State(page.start(preset), preset)
 
 
-def encode(page: Page, state: State, **extra: str) -> dict[str, str]:
+def encode(page: Page, state: State, /, **extra: str) -> dict[str, str]:
     """The query parameters that spell out `state`."""
 
     def spelled(settings: Any) -> dict[str, str]:
@@ -56,12 +57,12 @@ def encode(page: Page, state: State, **extra: str) -> dict[str, str]:
 def decode(page: Page, query: Mapping[str, str]) -> tuple[State, list[str]]:
     """The state that a query spells, and a sentence for each thing that had to be ignored."""
     query, notices = dict(query), []
-    if query.get("v", VERSION) != VERSION:
-        version = quoted(query["v"])
-        return State.of(page), [f"The link was ignored: it has format {version}, and this gausslab reads 1."]
     if "v" in query and query.get("end") != "1":
         key, _ = query.popitem()
         notices.append(f"The link was cut short. {quoted(key)} and all after it keep the preset's values.")
+    if (query.get("v") or VERSION) != VERSION:
+        version = quoted(query["v"])
+        return State.of(page), [f"The link was ignored: it has format {version}, and this gausslab reads 1."]
 
     preset = query.get("preset")
     if preset is not None and preset not in page.presets and not (preset == "own" and page.own):
@@ -83,7 +84,8 @@ def decode(page: Page, query: Mapping[str, str]) -> tuple[State, list[str]]:
                 notices.append(f"{quoted(f'{prefix}{key}={value}')} was ignored: it does not suit the rest.")
         return settings
 
-    settings = read(state.settings, "")
+    for_a_file = "data" in page.kinds and (preset == "own" or query.get("data", "").startswith("file."))
+    settings = read(replace(state.settings, data=LOST) if for_a_file else state.settings, "")
     pinned = read(settings, "pin.") if query.get("pin") == "1" else None
     if unknown := [key for key in query if key not in NOT_SETTINGS]:
         notices.append(f"Ignored, as this page has no such setting: {', '.join(map(quoted, unknown[:8]))}.")

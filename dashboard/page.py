@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 from numpy.typing import ArrayLike
@@ -12,7 +13,8 @@ from dashboard.settings import Kind, Rows, kinds
 Numbers = dict[str, ArrayLike]  # named columns, as the CSV export holds them
 
 
-class Gesture(NamedTuple):
+@dataclass(frozen=True)
+class Gesture:
     """What a viewer did to the figure, in the coordinates of its axes."""
 
     kind: str  # "drag", "add", "remove", or "seek" to the frame `index`
@@ -107,7 +109,7 @@ class Page:
     shared: tuple[str, ...] = ()  # settings held in common with every page that lists them too
     handoff: Handoff | None = None
 
-    @property
+    @cached_property
     def kinds(self) -> dict[str, Kind]:
         """Each setting, by key."""
         return kinds(self.settings)

@@ -1,6 +1,7 @@
 """From settings to the scene that is sent to the browser, with its slow parts and its caches."""
 
 from functools import lru_cache, partial
+from threading import Lock
 from typing import Any, NamedTuple
 
 from dashboard.figures.ghost import with_ghost
@@ -38,9 +39,7 @@ def finished_result(page: Page, settings: Any) -> Any:
     """The result, with any slow part run here and now."""
     study = page.study(settings)
     wanted = study.slow and study.slow.wanted(settings)
-    prepared = (
-        study.slow.prepare(settings, lambda share, partial=None: None) if study.slow and wanted else None
-    )
+    prepared = study.slow.prepare(settings, lambda share, partial=None: None) if study.slow and wanted else None
     return study.result(settings, prepared)
 
 
@@ -76,6 +75,7 @@ class Renderer:
 
     def __init__(self) -> None:
         self.watcher, self._pin_watcher = Watcher(), Watcher()
+        self._turn = Lock()  # a page's run and its previews are different threads
         self._last: tuple[Any, Frame] | None = None
         self._ghost: tuple[Any, Scene] | None = None
 
@@ -96,22 +96,24 @@ class Renderer:
 
     def result(self, page: Page, settings: Any) -> Any:
         """The result behind the figure, for equations and exports."""
-        request, progress = self._prepare(page, settings, self.watcher)
+        with self._turn:
+            request, progress = self._prepare(page, settings, self.watcher)
         if progress is not None and request.prepared is None:
             raise Unfinished
         return request.result()
 
     def frame(self, page: Page, settings: Any, pinned: Any = None) -> Frame:
         """The frame for `settings`, over the ghost of `pinned`."""
-        if self._last and self._last[0] == (settings, pinned):
-            return self._last[1]
-        try:
-            frame = self._frame(page, settings, pinned)
-        except ValueError as error:  # how `core` and the scenarios refuse, in words meant for users
-            return Frame(problem=str(error))
-        if frame.progress is None:
-            self._last = (settings, pinned), frame
-        return frame
+        with self._turn:
+            if self._last and self._last[0] == (settings, pinned):
+                return self._last[1]
+            try:
+                frame = self._frame(page, settings, pinned)
+            except ValueError as error:  # how `core` and the scenarios refuse, in words meant for users
+                return Frame(problem=str(error))
+            if frame.progress is None:
+                self._last = (settings, pinned), frame
+            return frame
 
     def _frame(self, page: Page, settings: Any, pinned: Any) -> Frame:
         request, progress = self._prepare(page, settings, self.watcher)

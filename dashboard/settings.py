@@ -9,7 +9,6 @@ keys of a choice are stored in users' links, so they never change; labels may.
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
-from functools import cache
 from typing import Any, TypeVar
 
 S = TypeVar("S")
@@ -191,15 +190,12 @@ class Table(Kind):
 
     def nearest(self, value: Iterable[Iterable[float]]) -> Rows:
         ranges = self.columns.values()
-        rows = tuple(
-            tuple(float(min(max(cell, low), high)) for cell, (low, high) in zip(row, ranges)) for row in value
-        )
+        rows = tuple(tuple(float(min(max(cell, low), high)) for cell, (low, high) in zip(row, ranges)) for row in value)
         if not self.fewest <= len(rows) <= self.most:
             raise ValueError(f"{self.label}: there can be {self.fewest} to {self.most}.")
         return rows
 
 
-@cache
 def kinds(settings_type: type) -> dict[str, Kind]:
     """Each setting of a page, by key."""
     return {item.name: item.metadata["kind"] for item in fields(settings_type)}
@@ -207,14 +203,14 @@ def kinds(settings_type: type) -> dict[str, Kind]:
 
 def changed(settings: S, **changes: Any) -> S:
     """A copy with the nearest allowed values put in."""
-    declared = kinds(settings.__class__)
+    declared = kinds(type(settings))
     nearest = {key: declared[key].nearest(value) for key, value in changes.items()}
     return settled(replace(settings, **nearest))  # type: ignore[type-var]
 
 
 def settled(settings: S) -> S:
     """Move each choice that the other settings rule out to the first one on offer."""
-    for key, kind in kinds(settings.__class__).items():
+    for key, kind in kinds(type(settings)).items():
         if isinstance(kind, Choice) and kind.offered and getattr(settings, key) not in kind.keys(settings):
             settings = replace(settings, **{key: kind.keys(settings)[0]})  # type: ignore[type-var]
     return settings

@@ -25,10 +25,13 @@ def as_text(text: str) -> str:
 
 
 def decoded(raw: bytes) -> str:
-    """The text of a file, or "" if it is none. Given more encodings, short Western files come out garbled."""
-    from charset_normalizer import from_bytes
+    """The text of a file: by its byte-order mark, or as UTF-8, or as Windows-1252.
 
-    return str(from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best() or "")
+    Statistical detectors garble short files, even valid UTF-8. This decoder tries encodings in order.
+    """
+    from bs4.dammit import UnicodeDammit
+
+    return UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
 
 
 def as_label(text: str) -> str:

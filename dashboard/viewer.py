@@ -6,16 +6,18 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 from uuid import uuid4
+from weakref import WeakValueDictionary
 
 from dashboard import links
 from dashboard.catalogue import PAGES
 from dashboard.lecture import Podium
 from dashboard.links import State
 from dashboard.page import Gesture, Page
-from dashboard.render import Renderer
+from dashboard.render import Frame, Renderer
 from dashboard.settings import Ladder, Slider, changed
 
 UNDO_DEPTH = 50
+VIEWERS: WeakValueDictionary[str, "Viewer"] = WeakValueDictionary()  # by id, while their sessions last
 
 
 class Viewer:
@@ -23,13 +25,14 @@ class Viewer:
 
     def __init__(self) -> None:
         self.id = uuid4().hex
+        VIEWERS[self.id] = self
         self.states: dict[str, State] = {}
         self.renderer, self.podium = Renderer(), Podium()
         self.live: Any = None  # the settings under a held slider or handle, not yet committed
         self.revision = 0  # counts commits, so that a late frame of an old gesture is known
         self.presenting = False
         self.notices: list[str] = []
-        self.rungs: dict[str, tuple[float, ...]] = {}  # of each ladder, as its slider shows them
+        self.rungs: dict[tuple[str, str], tuple[float, ...]] = {}  # of each ladder, as its slider shows them
         self.answered = ""  # the id of the chart's last message
         self.address: dict[str, str] = {}  # the query last written to the address bar
         self.acted = False  # since the last whole run, so that the address bar may lag behind
@@ -83,9 +86,13 @@ class Viewer:
             self.follow(*self.podium.stop.opened())
 
     def _store(self, page: Page, state: State) -> None:
+        """Pages that share settings follow each other, unless one of them shows a bundled data set."""
         self.states[page.path] = state
         for other in PAGES.values():
             common = {key: getattr(state.settings, key) for key in page.shared if key in other.shared}
+            held = (getattr(self.state(each).settings, "data", None) for each in (page, other) if common)
+            if any(data and data.bundled for data in held):
+                continue
             if any(getattr(self.state(other).settings, key) != value for key, value in common.items()):
                 self.states[other.path] = self._following(other, common)
 
@@ -126,31 +133,42 @@ class Viewer:
             settings = replace(state.settings, **{slow.switch: False})
         self.open(page, replace(state, settings=settings))
 
-    def gesture(self, page: Page, message: dict[str, Any]) -> None:
-        """Follow a slider or a handle. The message comes from the browser, so nothing in it is trusted."""
-        if not message.get("final") and message.get("revision") != self.revision:
-            return
+    def _asked(self, page: Page, message: dict[str, Any]) -> Any:
+        """The settings that a gesture asks for, or None. It comes from the browser, so nothing is trusted."""
         settings = self.state(page).settings
+        if not message.get("final") and message.get("revision") != self.revision:
+            return None
         try:
             target, index = str(message.get("target", "")), int(message.get("index", 0))
             x, y = float(message.get("x", 0)), float(message.get("y", 0))
             if not (math.isfinite(x) and math.isfinite(y)) or index < 0:
-                return
+                return None
             if message["kind"] != "slide":
-                settings = page.study(settings).touch(settings, Gesture(message["kind"], target, index, x, y))
-            elif isinstance(page.kinds[target], Ladder):
-                settings = replace(settings, **{target: self.rungs[target][int(x)]})
-            elif isinstance(page.kinds[target], Slider):
-                settings = changed(settings, **{target: x})
+                return page.study(settings).touch(settings, Gesture(message["kind"], target, index, x, y))
+            if isinstance(page.kinds[target], Ladder):
+                return replace(settings, **{target: self.rungs[page.path, target][int(x)]})
+            return changed(settings, **{target: x}) if isinstance(page.kinds[target], Slider) else None
         except (LookupError, TypeError, OverflowError):  # meant for a figure that has since changed
-            return
+            return None
+
+    def gesture(self, page: Page, message: dict[str, Any]) -> None:
+        """Follow a slider or a handle, and commit when it is let go."""
+        try:
+            settings = self._asked(page, message)
         except ValueError as error:
             self.notices = [str(error)]
             return
-        if message.get("final"):
+        if settings and message.get("final"):
             self.commit(page, settings)
-        else:
+        elif settings:
             self.live = self._unrequested(page, settings)
+
+    def preview(self, page: Page, message: dict[str, Any]) -> Frame | None:
+        """What a gesture would show, with no change of state. Any thread may ask."""
+        with suppress(ValueError):
+            if settings := self._asked(page, message | {"final": False}):
+                return self.renderer.frame(page, self._unrequested(page, settings), self.state(page).pinned)
+        return None
 
     def memory(self) -> dict[str, str]:
         """What the tab should keep for after a reload, when the address bar tells of one page only."""

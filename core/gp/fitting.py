@@ -205,9 +205,7 @@ class _Problem:
 
         room = ((bounds - start[:, None]) / units[:, None])[free]
         options = {"ftol": 1e-11, "gtol": weight * 2e-3, "maxfun": 40 * len(free), "maxls": 8}
-        return place(
-            minimize(objective, 0 * units[free], jac=True, method="L-BFGS-B", bounds=room, options=options).x
-        )
+        return place(minimize(objective, 0 * units[free], jac=True, method="L-BFGS-B", bounds=room, options=options).x)
 
     def _with_slopes(self, logs: Array, nudges: Array) -> tuple[float, Array]:
         """The cost, and its change along each nudge: ½ tr((A⁻¹ − N aaᵀ/yᵀa) dA), with a = A⁻¹y."""

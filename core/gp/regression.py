@@ -62,9 +62,7 @@ class Posterior(ABC):
     def _new_points(self, x_new: ArrayLike) -> Array:
         points = as_points("x_new", x_new)
         if points.shape[1] != self.x.shape[1]:
-            raise ValueError(
-                f"x_new must have shape (N, {self.x.shape[1]}) to match x, not {np.shape(x_new)}"
-            )
+            raise ValueError(f"x_new must have shape (N, {self.x.shape[1]}) to match x, not {np.shape(x_new)}")
         return points
 
 

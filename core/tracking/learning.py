@@ -73,12 +73,7 @@ def em(
 
 
 def _em_steps(
-    model: StateSpaceModel,
-    xs: Array,
-    starts: Array,
-    learn: Collection[str],
-    iterations: int,
-    tolerance: float,
+    model: StateSpaceModel, xs: Array, starts: Array, learn: Collection[str], iterations: int, tolerance: float
 ) -> Iterator[EMStep]:
     # Noise this far below both the data's spread and the first guess is no longer noise.
     spread = np.ma.masked_invalid(xs).var(0).filled(0)
@@ -96,9 +91,7 @@ def _em_steps(
             warnings.warn(DEGENERATE, DegenerateFit, stacklevel=2)
             yield EMStep(model, likelihood, message=DEGENERATE)
             return
-        if gain <= 0 or (
-            gain < last_gain < np.inf and gain / (1 - gain / last_gain) < tolerance and iteration > 3
-        ):
+        if gain <= 0 or (gain < last_gain < np.inf and gain / (1 - gain / last_gain) < tolerance and iteration > 3):
             yield EMStep(model, likelihood, converged=True)
             return
         if iteration == iterations:
@@ -139,9 +132,7 @@ def fit_supervised(
     return model
 
 
-def _check(
-    model: StateSpaceModel, sequences: Sequence[ArrayLike] | Array, learn: Collection[str]
-) -> list[Array]:
+def _check(model: StateSpaceModel, sequences: Sequence[ArrayLike] | Array, learn: Collection[str]) -> list[Array]:
     _, transition, measurement = model.linear_parts("learning")
     if isinstance(learn, str) or set(learn) - set(PARAMETERS):
         raise ValueError(f"learn must list some of {', '.join(PARAMETERS)}; got {learn!r}")
@@ -157,9 +148,7 @@ def _check(
             raise ValueError(f"{name} varies with time, so sequences must hold one sequence")
         wanted = {parameter.split(".")[1] for parameter in learn if parameter.startswith(name)}
         if wanted and (part.cov.ndim > 2 or (part.batch and wanted != {"cov"})):
-            raise ValueError(
-                f"{name} varies with time, so learn can hold only its cov, and only if that is constant"
-            )
+            raise ValueError(f"{name} varies with time, so learn can hold only its cov, and only if that is constant")
     return data
 
 
@@ -205,9 +194,7 @@ def _completed(sensor: LinearGaussian, states: Gaussian, xs: Array) -> _Examples
     """(w_t, x_t), with each missing coordinate inferred from the state and the others."""
     seen, size = ~np.isnan(xs), xs.shape[1]
     if seen.all():
-        return _Examples(
-            states, Gaussian.trusted(xs, np.zeros((1, size, size))), np.zeros((1, size, states.size))
-        )
+        return _Examples(states, Gaussian.trusted(xs, np.zeros((1, size, size))), np.zeros((1, size, states.size)))
     # The noise ε = x − μ_m − Φw is known exactly in the coordinates that were seen.
     exactly = LinearGaussian.trusted(identity(size), np.zeros((size, size)), np.zeros(size)).observing(seen)
     _, noise = reverse(Gaussian.trusted(np.zeros(size), sensor.cov), exactly)
@@ -239,9 +226,7 @@ def _regress(
         return LinearGaussian.trusted(matrix, cov, offset, old.exact)
     miss = miss - offset
     shared = matmul(cross, matrix.mT).mean(0)
-    cov = (
-        miss.T @ miss / count + outputs.cov.mean(0) - shared - shared.T + sandwich(matrix, inputs.cov).mean(0)
-    )
+    cov = miss.T @ miss / count + outputs.cov.mean(0) - shared - shared.T + sandwich(matrix, inputs.cov).mean(0)
     cov = _tidy(cov)
     return LinearGaussian.trusted(matrix, cov, offset, not cholesky(cov).diagonal().all())
 

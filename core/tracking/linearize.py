@@ -42,9 +42,7 @@ def _differences(conditional: NonlinearGaussian, around: Gaussian) -> Array:
     step = np.maximum(1e-5 * around.deviation, 1e-8 * abs(mean))
     step = (mean + np.where(step > 0, step, 1e-5)) - mean  # exactly representable
     shifts = step[..., None] * identity(around.size)
-    rise = conditional.function(mean[..., None, :] + shifts) - conditional.function(
-        mean[..., None, :] - shifts
-    )
+    rise = conditional.function(mean[..., None, :] + shifts) - conditional.function(mean[..., None, :] - shifts)
     return (conditional.wrap(rise) / (2 * step[..., None])).mT
 
 

@@ -62,11 +62,7 @@ def filter_step(
 
 
 def filter_steps(
-    state: Gaussian,
-    transition: Conditional | None,
-    measurement: Conditional,
-    xs: Array,
-    linearize: Linearization,
+    state: Gaussian, transition: Conditional | None, measurement: Conditional, xs: Array, linearize: Linearization
 ) -> Iterator[Step]:
     """One step for each row of xs (..., T, M). Here the transition is the one *into* each step."""
     count, batch = xs.shape[-2], tuple(range(xs.ndim - 2))
@@ -85,7 +81,5 @@ def _each(part: Conditional | None, count: int) -> Iterable:
     if isinstance(part, NonlinearGaussian):
         return map(part.at, range(count))
     arrays = ((part.matrix, 2), (part.cov, 2), (part.offset, 1))
-    rows = (
-        np.moveaxis(array, -1 - rank, 0) if array.ndim > rank else repeat(array) for array, rank in arrays
-    )
+    rows = (np.moveaxis(array, -1 - rank, 0) if array.ndim > rank else repeat(array) for array, rank in arrays)
     return map(LinearGaussian.trusted, *rows, repeat(part.exact))

@@ -105,9 +105,7 @@ def sum_product(graph: Chain) -> Messages:
 
     forward, backward = [graph.prior], [Factor(np.zeros((size, size)), np.zeros(size))]
     for t, back in zip(range(steps - 1), range(steps - 1, 0, -1)):
-        forward.append(
-            send(forward[-1].times(graph.measurements.at(t)), graph.transitions.at(t), early, late)
-        )
+        forward.append(send(forward[-1].times(graph.measurements.at(t)), graph.transitions.at(t), early, late))
         news = backward[-1].times(graph.measurements.at(back))
         backward.append(send(news, graph.transitions.at(back - 1), late, early))
     past, future = (Factor(*map(np.array, zip(*series))) for series in (forward, backward[::-1]))
@@ -125,11 +123,7 @@ class Joint(NamedTuple):
         """The whole (TD, TD) matrix."""
         steps, size = self.information.shape
         blocks, t = np.zeros((steps, size, steps, size)), np.arange(steps)
-        blocks[t, :, t], blocks[t[1:], :, t[:-1]], blocks[t[:-1], :, t[1:]] = (
-            self.diagonal,
-            self.below,
-            self.below.mT,
-        )
+        blocks[t, :, t], blocks[t[1:], :, t[:-1]], blocks[t[:-1], :, t[1:]] = (self.diagonal, self.below, self.below.mT)
         return blocks.reshape(steps * size, -1)
 
     def mode(self) -> Array:

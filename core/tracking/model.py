@@ -82,9 +82,7 @@ def _check_part(name: str, part: Conditional, start: Gaussian, outputs: int | No
     for label, function, tail in (("function", part.function, shape[:1]), ("jacobian", part.jacobian, shape)):
         if function is None:
             continue
-        expected = (
-            f"{name}.{label} must map (..., {start.size}) to an array (..., {str(tail)[1:-1].strip(',')})"
-        )
+        expected = f"{name}.{label} must map (..., {start.size}) to an array (..., {str(tail)[1:-1].strip(',')})"
         try:
             with np.errstate(all="ignore"):
                 found = function(probes).shape

@@ -15,9 +15,7 @@ from core.conditional import LinearGaussian, NonlinearGaussian
 def brownian(dt: ArrayLike, density: float, axes: int = 1) -> LinearGaussian:
     """A random walk: Ψ = I and Σ_p = q dt I. `dt` is one interval, or T − 1 of them."""
     dt = _intervals(dt, density)
-    return LinearGaussian.trusted(
-        np.eye(axes), _per_axis([[density * dt]], axes), np.zeros(axes), _still(dt, density)
-    )
+    return LinearGaussian.trusted(np.eye(axes), _per_axis([[density * dt]], axes), np.zeros(axes), _still(dt, density))
 
 
 def constant_velocity(dt: ArrayLike, density: float, axes: int = 1) -> LinearGaussian:

@@ -53,9 +53,7 @@ class Series:
         origin = self.firsts[np.searchsorted(self.segment[self.firsts], self.segment[seen])]
         later = seen[self.times[seen] > self.times[origin]]
         self.seconds = later[np.unique(self.segment[later], return_index=True)[1]]
-        self.counted = np.setdiff1d(
-            seen, np.append(self.firsts, self.seconds[: len(later) * (order - 1)]), True
-        )
+        self.counted = np.setdiff1d(seen, np.append(self.firsts, self.seconds[: len(later) * (order - 1)]), True)
 
         self.origins = np.full(len(self.starts), self.values[seen].mean())
         self.origins[self.segment[self.firsts]] = self.values[self.firsts]
@@ -102,9 +100,7 @@ class Series:
         begins = np.linspace(0, max(0, len(seen) - length), PIECES).astype(int)
         places = np.unique(begins[:, None] + np.arange(min(length, len(seen))))
         breaks = (np.diff(places) > 1) | (np.diff(self.segment[seen[places]]) > 0)
-        part = Series(
-            self.times[seen[places]], self.values[seen[places]], self.order, np.flatnonzero(breaks) + 1
-        )
+        part = Series(self.times[seen[places]], self.values[seen[places]], self.order, np.flatnonzero(breaks) + 1)
         return part if len(part.counted) else self
 
 
@@ -178,10 +174,7 @@ def track(series: Series, density: float, noise: float) -> Track:
     # Where only the wide start speaks, its width is no result.
     rows = np.arange(len(series.times))
     known = np.full((2, len(series.starts)), len(rows))
-    known[0, series.segment[series.firsts]], known[1, series.segment[series.seconds]] = (
-        series.firsts,
-        series.seconds,
-    )
+    known[0, series.segment[series.firsts]], known[1, series.segment[series.seconds]] = (series.firsts, series.seconds)
     for state in range(series.order):
         begins = known[state][series.segment]
         for estimate, unknown in ((filtered, rows < begins), (smoothed, begins == len(rows))):

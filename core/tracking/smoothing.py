@@ -46,9 +46,7 @@ def fill_backwards(states: Gaussian, backward: LinearGaussian) -> None:
     count = states.mean.shape[-2] - 1
     spare = count % 2
     if count > 1:
-        pairs = compose(
-            _packed(backward, slice(spare + 1, None, 2)), _packed(backward, slice(spare, None, 2))
-        )
+        pairs = compose(_packed(backward, slice(spare + 1, None, 2)), _packed(backward, slice(spare, None, 2)))
         fill_backwards(states[..., spare::2], pairs)
     rest = slice(1 - spare, count, 2)
     known = states[..., 2 - spare :: 2]
@@ -59,11 +57,7 @@ def fill_backwards(states: Gaussian, backward: LinearGaussian) -> None:
 
 def _packed(steps: LinearGaussian, span: slice) -> LinearGaussian:
     """Every other step, copied together: products on contiguous arrays repay the copy."""
-    matrix, cov, offset = (
-        steps.matrix[..., span, :, :],
-        steps.cov[..., span, :, :],
-        steps.offset[..., span, :],
-    )
+    matrix, cov, offset = (steps.matrix[..., span, :, :], steps.cov[..., span, :, :], steps.offset[..., span, :])
     return LinearGaussian.trusted(matrix.copy("F"), cov.copy("F"), offset.copy("F"))
 
 

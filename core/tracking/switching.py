@@ -36,9 +36,7 @@ class MixtureRun:
         return collapse(self.weights, self.components)
 
 
-def mixture_filter(
-    model: StateSpaceModel, xs: ArrayLike, linearize: Linearization | None = None
-) -> MixtureRun:
+def mixture_filter(model: StateSpaceModel, xs: ArrayLike, linearize: Linearization | None = None) -> MixtureRun:
     """Filter from a prior of K Gaussians. Each is updated alone, and weighted by its own likelihood."""
     if not isinstance(model.initial, Mixture) or model.initial.weights.ndim > 1:
         raise ValueError("model.initial must be one Mixture")
@@ -73,9 +71,7 @@ class _Regimes:
         x, steps = self.xs[t], []
         with np.errstate(all="ignore"):
             for k, model in enumerate(self.models):
-                state, into = (
-                    (model.start, None) if states is None else (states[k], model.transition.at(t - 1))
-                )
+                state, into = (model.start, None) if states is None else (states[k], model.transition.at(t - 1))
                 sensor = model.measurement.at(t)
                 steps.append(filter_step(state, into, sensor, x, self.linearize, not np.isnan(x).any()))
             innovation = np.stack([step.innovation for step in steps], -2)

@@ -8,6 +8,8 @@ from pathlib import Path
 HERE = Path(__file__).parent
 SCRIPTS = ("dom", "wire", "traces", "panel", "handles", "player", "notes", "picture", "surroundings", "stage")
 
+PREVIEW_ROUTE: list[str] = []  # its name, once a server that has one says so
+
 
 @cache
 def read(name: str) -> str:

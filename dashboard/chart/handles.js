@@ -75,6 +75,7 @@ class Handles {
         if (this.inside(at, 2)) shown.push({ group, index, at, held });
       });
     }
+    this.layer.classList.toggle("gl-many", shown.length > 30);
     while (this.nodes.length > shown.length) this.nodes.pop().remove();
     shown.forEach(({ group, index, at, held }, i) => {
       const node = (this.nodes[i] ??= make("div", "", this.layer));

@@ -6,8 +6,8 @@ function legendEntries(panels) {
   const entries = new Map();
   for (const trace of panels.flatMap((panel) => panel.figure.data)) {
     if (!trace.name || entries.has(trace.name)) continue;
-    const { name, line, marker, fillcolor, mode, meta } = trace;
-    const dot = mode === "markers" ? marker.color : meta?.cloud && line.color;
+    const { name, line, marker, fillcolor, mode } = trace;
+    const dot = mode === "markers" && marker.color;
     entries.set(name, { name, dot, symbol: dot && marker?.symbol || "", line: !dot && line, fill: mode === "none" && fillcolor });
   }
   return [...entries.values()];
@@ -66,6 +66,13 @@ function drawNotes(node, notes) {
     if (note.type === "formula") drawFormula(item, note.parts);
     if (note.type === "table") drawTable(item, note);
   }
+}
+
+// Notes that overflow get smaller type. It grows again only for another `occasion`, so that it holds still.
+function fitNotes(node, occasion) {
+  if (node.occasion !== occasion) Object.assign(node, { occasion, percent: 100 });
+  do node.style.fontSize = `${node.percent}%`;
+  while (node.scrollHeight > node.clientHeight + 1 && node.percent > 76 && (node.percent -= 4));
 }
 
 // Redraw `node` only if what it shows has changed.

@@ -2,6 +2,7 @@
 
 const FINGER = matchMedia("(pointer: coarse)");
 const PLOT_CONFIG = { displayModeBar: false, doubleClick: false, showTips: false, scrollZoom: "gl3d" };
+const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 
 class Panel {
   zoom = null; // the ranges or the camera that the viewer chose
@@ -50,12 +51,21 @@ class Panel {
         layout.yaxis.range = view.y?.slice();
         if (FINGER.matches) layout.dragmode = false; // so that a finger scrolls the page
       }
-      Plotly.react(this.plot, this.figure.data.map((trace) => atMoment(trace, moment, tick)), layout, PLOT_CONFIG);
+      this.redraw(this.figure.data.map((trace) => atMoment(trace, moment, tick)), layout);
       if (!this.drawn) this.listen();
       this.drawn = state;
       this.reset.hidden = !this.zoom;
     }
     if (this.drawn) this.handles.place();
+  }
+
+  // If only the points of lines and markers have moved, Plotly can leave the axes alone.
+  redraw(data, layout) {
+    const rest = data.map(({ x, y, meta, ...others }) => (others.type === "scatter" ? others : Math.random()));
+    const frame = JSON.stringify([rest, layout]);
+    if (frame === this.frame) Plotly.animate(this.plot, { data: data.map(({ x, y }) => ({ x, y })) }, AT_ONCE);
+    else Plotly.react(this.plot, data, layout, PLOT_CONFIG);
+    this.frame = frame;
   }
 
   listen() {

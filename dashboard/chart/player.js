@@ -26,6 +26,7 @@ class Player {
   take(given, subject) {
     const usable = given && given.frames > 1 && (given.passes.length || this.stage.wire.post);
     if (!usable || subject !== this.subject) this.setPlaying(false);
+    if (subject !== this.subject) this.frame = null;
     this.subject = subject;
     this.given = usable ? given : null;
     this.node.hidden = !usable;

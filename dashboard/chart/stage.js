@@ -3,7 +3,7 @@
 const CYCLE_RATE = 20; // frames a second, of samples that move
 
 class Stage {
-  wire = new Wire();
+  wire = new Wire(this);
   panels = new Map();
   held = false; // a slider or a handle is under the pointer
   closing = new AbortController();
@@ -39,9 +39,22 @@ class Stage {
   show(frame, post) {
     this.wire.heard(frame, post); // asks for the next frame before this one is drawn
     if (post) remember(this, frame);
+    const overtaken = this.held && this.wire.previews.latest && this.wire.previews.open;
+    this.take(overtaken ? { ...frame, scene: this.frame.scene } : frame); // the hand has moved on
+    if (overtaken) this.wire.previews.repeat(frame.revision);
+    else this.follow(frame, () => this.wire.send({ kind: "poll" }));
+  }
+
+  preview({ scene, progress, problem, revision }) {
+    if (revision !== this.wire.revision) return; // its gesture has ended
+    this.take({ ...this.frame, scene, progress, problem });
+    this.follow(this.frame, () => this.wire.previews.repeat(revision));
+  }
+
+  // Keep asking while a job runs.
+  follow(frame, ask) {
     clearTimeout(this.poll);
-    if (frame.progress !== null) this.poll = setTimeout(() => this.wire.idle && this.wire.send({ kind: "poll" }), 60);
-    this.take(frame);
+    if (frame.progress !== null) this.poll = setTimeout(() => (this.wire.idle ? ask() : this.follow(frame, ask)), 60);
   }
 
   take(frame) {
@@ -52,15 +65,18 @@ class Stage {
 
   hold(held) {
     this.held = held;
+    if (held && !this.wire.previews.asked) this.wire.previews.latest = null;
     if (!held) this.requestPaint();
   }
 
   requestPaint() {
+    if (this.closing.signal.aborted) return;
     this.request ||= requestAnimationFrame((now) => this.paint(now));
   }
 
   arrange() {
-    const { scene, problem, progress, doing, stoppable, subject, present } = this.frame;
+    const { scene, problem, progress, doing, stoppable, present } = this.frame;
+    const subject = JSON.stringify(this.frame.subject ?? null); // what the figure is of
     this.look = this.readLook();
     this.node.classList.toggle("gl-present", present);
     this.node.classList.toggle("gl-waiting", !scene);
@@ -90,6 +106,7 @@ class Stage {
     this.notes.hidden = !notes.length;
     refill(this.notes, notes, drawNotes);
     refill(this.legend, legendEntries([...this.panels.values()]), drawLegend);
+    if (!this.held) fitNotes(this.notes, [subject, present, innerWidth, innerHeight].join());
   }
 
   paint(now) {

@@ -36,19 +36,12 @@ function sliced(trace, moment) {
   return { ...trace, x: cut(trace.x), y: cut(trace.y) };
 }
 
-// Each point twice and then a break: a line of no length, which its round caps make a dot.
-function dotted(values) {
-  const spread = new Float64Array(3 * values.length).fill(NaN);
-  values.forEach((value, i) => (spread[3 * i] = spread[3 * i + 1] = value));
-  return spread;
-}
-
 function atMoment(trace, moment, tick) {
-  const { reveal, cloud, cycle } = trace.meta ?? {};
+  const { reveal, cycle } = trace.meta ?? {};
   if (reveal) trace = sliced(trace, moment);
   if (cycle) {
     const start = (tick * trace.x.length) % cycle.length;
     trace = { ...trace, y: cycle.subarray(start, start + trace.x.length) };
   }
-  return cloud ? { ...trace, x: dotted(trace.x), y: dotted(trace.y) } : trace;
+  return trace;
 }

@@ -27,6 +27,17 @@ ZONE = r"\d:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])? ?(?:Z|UTC|GMT|(?:UTC|GMT)?
 _VALUE = re.compile(f"{NUMBER}|{CLOCK}|{DATE}")
 
 
+def respelled(cells: pd.Series) -> pd.Series:
+    """Full-width digits, and accountants' (3.5) and 3.5-, in the usual spelling."""
+    if cells.str.contains("[０-９]").any():
+        cells = cells.str.normalize("NFKC")
+    if cells.str.contains(r"\d[-)]$").any():
+        cells = cells.str.replace(r"^\(([\d.,]+)\)$", r"-\1", regex=True).str.replace(
+            r"^([\d.,]+)-$", r"-\1", regex=True
+        )
+    return cells
+
+
 def is_value(cell: str) -> bool:
     """Whether a cell looks like a number, a date or a time."""
     return _VALUE.fullmatch(cell.strip()) is not None
@@ -46,9 +57,7 @@ def listed(lines: Sequence[int]) -> str:
 def shape_of(cells: pd.Series) -> str:
     """The pattern that most of a column follows: NUMBER, CLOCK or DATE, or "" for text."""
     sample = cells.iloc[:: 1 + len(cells) // 500]
-    shapes = (
-        shape for shape in (NUMBER, CLOCK, DATE) if 2 * sample.str.fullmatch(shape).sum() >= len(sample)
-    )
+    shapes = (shape for shape in (NUMBER, CLOCK, DATE) if 2 * sample.str.fullmatch(shape).sum() >= len(sample))
     return next(shapes, "")
 
 
@@ -78,10 +87,7 @@ def to_numbers(cells: pd.Series, marks: set[str], usual: set[str], thousands: bo
             groups = thousands
         else:
             cell, where = having.iloc[0], f"Line {having.index[0]} of {quoted(cells.name)}"
-            answers = {
-                False: cell.replace(",", ".") + ", a decimal",
-                True: cell.replace(mark, "") + ", thousands",
-            }
+            answers = {False: cell.replace(",", ".") + ", a decimal", True: cell.replace(mark, "") + ", thousands"}
             raise Ambiguous(f"{where} holds {quoted(cell)}: a decimal, or thousands?", "thousands", answers)
         if groups:
             cells = cells.str.replace(mark, "", regex=False)
@@ -105,9 +111,7 @@ def to_dates(cells: pd.Series, dayfirst: bool | None) -> pd.Series:
         cells = cells.str.replace(r"^(\d\d?[/.-]\d\d?[/.-])([7-9]\d)\b", r"\1C19\2", regex=True)
         cells = cells.str.replace(r"([/.-])C(\d{4})", r"\1\2", regex=True)  # C kept the century off the group
         cells = cells.str.replace(DAY_AND_MONTH + ",?", order, regex=True)
-    cells = cells.str.replace(r" ?(?:UTC|GMT)([-+]\d)", r"\1", regex=True).str.replace(
-        " ?(UTC|GMT)$", "Z", regex=True
-    )
+    cells = cells.str.replace(r" ?(?:UTC|GMT)([-+]\d)", r"\1", regex=True).str.replace(" ?(UTC|GMT)$", "Z", regex=True)
     zoned = cells.str.contains(ZONE)
     if zoned.any() and not zoned.all():
         line = zoned.index[zoned != zoned.iloc[0]][0]
@@ -153,9 +157,7 @@ def typed(
     """Each column as numbers, times or text, and a note on any cells that had to count as missing."""
     filled = {name: cells[~cells.str.lower().isin(MISSING)] for name, cells in text.items()}
     shapes = {name: shape_of(cells) for name, cells in filled.items()}
-    fitting = {
-        name: cells[cells.str.fullmatch(shapes[name])] for name, cells in filled.items() if shapes[name]
-    }
+    fitting = {name: cells[cells.str.fullmatch(shapes[name])] for name, cells in filled.items() if shapes[name]}
     marks = {name: decimal_marks(cells) for name, cells in fitting.items() if shapes[name] == NUMBER}
     usual = set().union(*marks.values())
     if not usual and separator == ";" and any(fitting[name].str.contains(",").any() for name in marks):
@@ -166,9 +168,7 @@ def typed(
         if shapes[name] == NUMBER:
             values = to_numbers(fitting[name], marks[name], usual, thousands)
         elif shapes[name]:
-            values = (
-                to_durations(fitting[name]) if shapes[name] == CLOCK else to_dates(fitting[name], dayfirst)
-            )
+            values = to_durations(fitting[name]) if shapes[name] == CLOCK else to_dates(fitting[name], dayfirst)
         else:
             values = cells
         if len(values) < len(cells):

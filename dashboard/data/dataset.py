@@ -57,12 +57,8 @@ class Dataset:
 
     @cached_property
     def _digest(self) -> bytes:
-        facts = repr(
-            (self.name, self.roles, self.group_names, self.clock, self.offset, self.bundled)
-        ).encode()
-        arrays = (
-            np.where(np.isnan(array), np.inf, array) + 0.0 for array in (self.along, self.values, self.groups)
-        )
+        facts = repr((self.name, self.roles, self.group_names, self.clock, self.offset, self.bundled)).encode()
+        arrays = (np.where(np.isnan(array), np.inf, array) + 0.0 for array in (self.along, self.values, self.groups))
         return hashlib.sha256(facts + b"".join(array.tobytes() for array in arrays)).digest()
 
     def __hash__(self) -> int:
@@ -105,15 +101,17 @@ class Dataset:
 
     def stamps(self, beyond: Array) -> Array:
         """The file's own times, followed by those of further values of `x`."""
-        along = np.append(self.along, beyond * self._scale[1] + self._scale[0])
-        if self.clock != "date":
-            return along
-        local = (along * 1000).round().astype("datetime64[us]") + np.timedelta64(self.offset or 0, "m")
-        unit = next(
-            unit for unit in ("s", "ms", "us") if (local == local.astype(f"datetime64[{unit}]")).all()
+        parts = self.along, beyond * self._scale[1] + self._scale[0]
+        return np.concatenate(
+            [self._written(parts[0]), self._written(parts[1].round())] if self.clock == "date" else parts
         )
-        zone = "" if self.offset is None else self.moment(0).isoformat()[-6:]
-        return np.char.add(np.datetime_as_string(local, unit), zone)  # type: ignore[call-overload]
+
+    def _written(self, milliseconds: Array) -> Array:
+        """Dates in ISO 8601, in the file's own zone and with no more digits than they need."""
+        local = (milliseconds * 1000).round().astype("datetime64[us]") + np.timedelta64(self.offset or 0, "m")
+        exact = (local.astype(f"datetime64[{unit}]") for unit in ("s", "ms", "us"))
+        text = np.datetime_as_string(next(each for each in exact if (each == local).all()))
+        return np.char.add(text, "" if self.offset is None else self.moment(0).isoformat()[-6:])
 
 
 BUNDLED = {

@@ -38,7 +38,9 @@ def read_grid(text: str, one_column: bool | None) -> tuple[pd.DataFrame, str, li
     limits.check_shape(text.count("\n"), max(widths), spare=1000)
 
     last = split(text[text.rfind("\n") + 1 :], separator)
-    if 0 < len(last) < min(widths[-SAMPLE // 2 : -1][-5:], default=0) and is_value(last[0]):
+    if 0 < len(last) < min(widths[-SAMPLE // 2 : -1][-5:], default=0) and any(
+        re.match(r"[-+]?\d", cell) for cell in last
+    ):
         raise ValueError(f"The file seems to be cut: its last line has {len(last)} of {width} cells.")
     grid = _parse(text, separator, max(widths) + 1)
 
@@ -64,13 +66,12 @@ def _without_comments(text: str) -> tuple[str, dict[int, str]]:
 def _separator(lines: list[str], one_column: bool | None) -> str:
     def score(separator: str) -> float:
         """The share of cells that are values, if the separator divides most lines."""
-        rows = [split(line, separator) for line in lines[-SAMPLE // 2 :]]
-        rows = [row for row in rows if any(map(is_value, row)) or len(row) > 1] or [[]]
-        if separator != NO_SEPARATOR and sum(len(row) > 1 for row in rows) <= len(rows) / 2:
+        rows = [split(line, separator) for line in lines[-SAMPLE // 2 :] if re.search(r"\d", line)]
+        if separator != NO_SEPARATOR and 2 * sum(len(row) > 1 for row in rows) <= len(rows):
             return 0
-        valued = [row for row in rows if any(map(is_value, row))]
-        cells = [cell for row in valued for cell in row if not is_missing(cell)]
-        return sum(map(is_value, cells)) / max(len(cells), 1) * (2 * len(valued) >= len(rows))
+        cells = [cell for row in rows for cell in row if not is_missing(cell)]
+        mostly_values = 2 * sum(any(map(is_value, row)) for row in rows) >= len(rows)
+        return mostly_values * sum(map(is_value, cells)) / max(len(cells), 1)
 
     # Tabs and semicolons are seldom anything else. Commas and spaces may lie inside a number or a date.
     for separator in "\t;|":
@@ -105,8 +106,6 @@ def _parse(text: str, separator: str, width: int) -> pd.DataFrame:
         grid = pd.concat(part.fillna("").apply(lambda cells: cells.str.strip()) for part in parts)
     except pd.errors.ParserError as error:
         if found := re.search(r"in line (\d+), saw (\d+)", str(error)):
-            raise ValueError(
-                f"Line {int(found[1]) - 1} has {found[2]} cells, more than the others."
-            ) from None
+            raise ValueError(f"Line {int(found[1]) - 1} has {found[2]} cells, more than the others.") from None
         raise ValueError("The file seems to be cut or damaged: a quotation mark is never closed.") from None
     return grid.iloc[1:].copy()

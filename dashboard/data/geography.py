@@ -23,4 +23,4 @@ class LocalMap:
 
     def to_degrees(self, metres: Array) -> Array:
         """(N, 2) longitude and latitude."""
-        return np.column_stack(self._map(*metres.T, inverse=True))
+        return np.column_stack(self._map(metres[:, 0], metres[:, 1], inverse=True))

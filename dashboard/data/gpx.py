@@ -1,5 +1,7 @@
 """From a GPX document to a table of points."""
 
+from typing import Any
+
 import gpxpy
 import pandas as pd
 
@@ -11,9 +13,7 @@ def read_points(text: str) -> tuple[pd.DataFrame, list[str]]:
     if "<!DOCTYPE" in text:  # its entities could swell without limit
         raise ValueError("A GPX file has no DOCTYPE, but this one does. Export it again from its program.")
     if sum(text.count(tag) for tag in ("<trkpt", "<rtept", "<wpt")) > limits.GPX_POINTS:
-        raise ValueError(
-            f"The file has over {limits.GPX_POINTS:,} points, the limit for GPX. Convert it to CSV."
-        )
+        raise ValueError(f"The file has over {limits.GPX_POINTS:,} points, the limit for GPX. Convert it to CSV.")
     try:
         document = gpxpy.parse(text)
     except (gpxpy.gpx.GPXException, ValueError) as error:
@@ -21,24 +21,17 @@ def read_points(text: str) -> tuple[pd.DataFrame, list[str]]:
 
     tracked = [segment.points for track in document.tracks for segment in track.segments]
     routes = [route.points for route in document.routes]
-    segments = next((kind for kind in (tracked, routes, [document.waypoints]) if any(kind)), None)
+    kinds: list[list[Any]] = [tracked, routes, [document.waypoints]]
+    segments = next(filter(any, kinds), None)
     if segments is None:
         raise ValueError("The GPX file holds no points.")
     rows = [
-        (
-            point.time and point.time.isoformat(),
-            point.latitude,
-            point.longitude,
-            point.elevation,
-            f"segment {number}",
-        )
+        (point.time and point.time.isoformat(), point.latitude, point.longitude, point.elevation, f"segment {number}")
         for number, points in enumerate(segments, 1)
         for point in points
     ]
     table = pd.DataFrame(rows, columns=["time", "latitude", "longitude", "elevation", "segment"])
-    table["time"] = pd.to_datetime(
-        table["time"], format="ISO8601", utc=True
-    )  # GPX times are UTC unless marked
+    table["time"] = pd.to_datetime(table["time"], format="ISO8601", utc=True)  # GPX times are UTC unless marked
     table["elevation"] = table["elevation"].astype(float)
 
     notes = []

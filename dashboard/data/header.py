@@ -5,12 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 
-from dashboard.data.cells import CLOCK, DATE, MISSING, NUMBER, is_missing, is_value, listed
+from dashboard.data.cells import CLOCK, DATE, MISSING, NUMBER, is_missing, is_value, listed, respelled
 from dashboard.text import quoted
 
-UNIT = re.compile(
-    r"|[\[(].*[\])]|[-%°]|[kcmµn]?(?:m|s|g|V|A|N|Pa|Hz|W)(?:/s[²2]?|/h)?|°?[CFK]|deg|rad|sec|min|h"
-)
+UNIT = re.compile(r"|[\[(].*[\])]|[-%°]|[kcmµn]?(?:m|s|g|V|A|N|Pa|Hz|W)(?:/s[²2]?|/h)?|°?[CFK]|deg|rad|sec|min|h")
 SUMMARY = r"(?i)(?:totals?|sum|summe|mean|average|avg|median|std|stdev|sd|min|max|count):?"
 
 
@@ -21,7 +19,7 @@ def find_table(grid: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     if not used.any():
         raise ValueError("The file is empty.")
     blank = grid.index[~used & used.cummax() & used[::-1].cummax()[::-1]]
-    grid = grid.loc[used, filled.any()]
+    grid = grid.loc[used, filled.any()].apply(respelled)
 
     top = grid.head(300)
     values, absent = top.map(is_value).to_numpy(bool), top.map(is_missing).to_numpy(bool)
@@ -35,14 +33,10 @@ def find_table(grid: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     above = [line for line in top.index[:start] if line != header]
     names = top.loc[header] if header is not None else pd.Series("", top.columns)
     grid = grid.iloc[start:]
-    has_value = (
-        grid.loc[:, numeric].apply(lambda cells: cells.str.fullmatch(f"{NUMBER}|{CLOCK}|{DATE}")).any(axis=1)
-    )
+    has_value = grid.loc[:, numeric].apply(lambda cells: cells.str.fullmatch(f"{NUMBER}|{CLOCK}|{DATE}")).any(axis=1)
     words = grid[~has_value].loc[:, numeric].apply(lambda cells: ~cells.str.lower().isin(MISSING)).any(axis=1)
     tail = grid.tail(6).iloc[::-1, 0]
-    totals = tail.index[
-        (tail.str.fullmatch(SUMMARY) | tail.index.isin(words.index)).cummin() & has_value[tail.index]
-    ]
+    totals = tail.index[(tail.str.fullmatch(SUMMARY) | tail.index.isin(words.index)).cummin() & has_value[tail.index]]
     skipped = {
         "Lines outside the table were skipped": above,
         "Lines with words in place of numbers were skipped": words.index[words].tolist(),
@@ -62,29 +56,25 @@ def _header(top: pd.DataFrame, values: np.ndarray, words: np.ndarray) -> tuple[i
     count = values.sum(1)
     solid = (count >= np.median(count[count > 0])) & ~words.any(1)
     in_a_row = np.convolve(solid, np.ones(3), "full")[2:]
-    first = (
-        int(np.argmax(solid & (in_a_row == in_a_row[solid].max()))) if solid.any() else int(count.argmax())
-    )
+    first = int(np.argmax(solid & (in_a_row == in_a_row[solid].max()))) if solid.any() else int(count.argmax())
     named = (top != "").sum(axis=1).to_numpy()
-    titles = [i for i in range(first) if words[i].any() and not count[i] and 2 * named[i] > named[first]]
+    unnamed = (top.iloc[:, 0] == "").to_numpy()  # as a column of row numbers is, and a title never
+    titles = [i for i in range(first) if words[i].any() and not count[i] and 2 * named[i] + unnamed[i] > named[first]]
     # A header may hold a number or two, such as a year, if it lies just above the data.
-    if (
-        not titles
-        and first
-        and 2 * words[first - 1].sum() >= words.shape[1]
-        and named[first - 1] >= named[first]
-    ):
+    if not titles and first and 2 * words[first - 1].sum() >= words.shape[1] and named[first - 1] >= named[first]:
         titles = [first - 1]
     if not titles:
         return None, int(np.argmax((count > 0) & (~words.any(1) | (np.arange(len(top)) >= first))))
     # An unusable row amid the data is no header if rows of data lie between it and an earlier one.
-    early = (
-        [i for i in titles if not solid[titles[0] : i].any()] if named[titles[0]] >= named[first] else titles
-    )
+    early = [i for i in titles if not solid[titles[0] : i].any()] if named[titles[0]] >= named[first] else titles
     last = early[-1]
-    if len(early) > 1 and early[-2] == last - 1 and all(UNIT.fullmatch(cell) for cell in top.iloc[last]):
-        return top.index[last - 1], last + 1
-    return top.index[last], last + 1
+    if len(early) > 1 and early[-2] == last - 1 and _is_units(top.iloc[last]):
+        last -= 1
+    return top.index[last], last + 1 + _is_units(top.iloc[last + 1])
+
+
+def _is_units(row: pd.Series) -> bool:
+    return all(UNIT.fullmatch(cell) for cell in row)
 
 
 def _named(grid: pd.DataFrame, names: pd.Series, has_header: bool) -> pd.DataFrame:
@@ -98,9 +88,7 @@ def _named(grid: pd.DataFrame, names: pd.Series, has_header: bool) -> pd.DataFra
             if re.fullmatch(DATE, first[i]) and re.fullmatch(CLOCK, first[i + 1]):
                 grid.isetitem(i, grid.iloc[:, i] + " " + grid.iloc[:, i + 1])
                 return _named(
-                    grid.drop(columns=grid.columns[i + 1]),
-                    pd.Series(names[:-1], grid.columns.delete(i + 1)),
-                    True,
+                    grid.drop(columns=grid.columns[i + 1]), pd.Series(names[:-1], grid.columns.delete(i + 1)), True
                 )
     spill = grid.iloc[:, -1][filled.iloc[:, -1]]
     if (

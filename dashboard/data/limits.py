@@ -20,17 +20,13 @@ class Ambiguous(ValueError):
 def check_bytes(size: int, what: str = "The file") -> None:
     """Refuse more than `MEGABYTES`."""
     if size > MEGABYTES * 2**20:
-        raise ValueError(
-            f"{what} is over the limit of {MEGABYTES} MB. Keep only the rows and columns you need."
-        )
+        raise ValueError(f"{what} is over the limit of {MEGABYTES} MB. Keep only the rows and columns you need.")
 
 
 def check_shape(rows: int, columns: int, spare: int = 0) -> None:
     """Refuse a table that is too large. `spare` rows are allowed for titles and comments."""
     if rows > ROWS + spare:
-        raise ValueError(
-            f"The file has over {ROWS:,} rows, which is the limit. Split it, or keep fewer rows."
-        )
+        raise ValueError(f"The file has over {ROWS:,} rows, which is the limit. Split it, or keep fewer rows.")
     if columns > COLUMNS:
         raise ValueError(f"The file has {columns:,} columns; the limit is {COLUMNS}. Keep those you need.")
     if rows * columns > CELLS:

@@ -35,9 +35,7 @@ def read_table(
     else:
         text = decoded(raw)
         if not text or re.search(r"[\x00-\x08\x0e-\x19]", text):
-            raise ValueError(
-                "The file is binary, or damaged. Give CSV, TSV, plain text, an Excel workbook or GPX."
-            )
+            raise ValueError("The file is binary, or damaged. Give CSV, TSV, plain text, an Excel workbook or GPX.")
         if re.search(r"<(\w+:)?gpx\b", text[:5000]):
             return _noted(*gpx.read_points(text))
         grid, separator, notes = delimited.read_grid(text.rstrip("\x1a"), one_column)
@@ -46,10 +44,7 @@ def read_table(
     limits.check_shape(*text_table.shape)
     table, unreadable = cells.typed(text_table, separator, dayfirst, thousands)
     options = {"dayfirst": dayfirst, "thousands": thousands, "one_column": one_column, "sheet": sheet}
-    table.attrs = {
-        "sheets": sheets,
-        "options": {key: value for key, value in options.items() if value is not None},
-    }
+    table.attrs = {"sheets": sheets, "options": {key: value for key, value in options.items() if value is not None}}
     return _noted(table, notes + skipped + unreadable)
 
 

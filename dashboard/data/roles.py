@@ -13,9 +13,7 @@ from dashboard.data.reader import read_table
 from dashboard.data.setting import checked
 from dashboard.text import quoted
 
-TIME = (
-    r"(^|[\W_])(t|ts|year|jahr|day|sec(ond)?s?|ms|step|frame)($|[\W_])|time|date|datum|zeit|epoch|utc|millis"
-)
+TIME = r"(^|[\W_])(t|ts|year|jahr|day|sec(ond)?s?|ms|step|frame)($|[\W_])|time|date|datum|zeit|epoch|utc|millis"
 LONGITUDE = r"(^|[\W_])(lon|lng|long|longitude|längengrad)($|[\W_])"
 LATITUDE = r"(^|[\W_])(lat|latitude|breitengrad)($|[\W_])"
 GROUP = r"(^|[\W_])(segment|track|trip|run|seq|sequence|series|id|subject|trial)($|[\W_])"
@@ -40,9 +38,7 @@ def numeric_columns(table: pd.DataFrame) -> list[str]:
 
 def time_columns(table: pd.DataFrame) -> list[str]:
     """The columns of dates or times of day."""
-    return [
-        name for name, cells in table.items() if is_datetime64_any_dtype(cells) or is_timedelta64_dtype(cells)
-    ]
+    return [name for name, cells in table.items() if is_datetime64_any_dtype(cells) or is_timedelta64_dtype(cells)]
 
 
 def guess_roles(table: pd.DataFrame, needs: str) -> Roles:
@@ -53,9 +49,7 @@ def guess_roles(table: pd.DataFrame, needs: str) -> Roles:
         return [name for name in among if re.search(pattern, name, re.IGNORECASE)]
 
     labels = [name for name in table if name not in time_columns(table)]
-    repeating = (
-        name for name in named(GROUP, labels) if 1 < table[name].nunique() <= min(len(table) / 2, TRACKS)
-    )
+    repeating = (name for name in named(GROUP, labels) if 1 < table[name].nunique() <= min(len(table) / 2, TRACKS))
     group = next(repeating, "") if needs == "track" else ""
     counters = [name for name in named(COUNTER, numeric) if (table[name].diff().dropna() == 1).all()]
     free = [name for name in numeric if name != group]
@@ -67,9 +61,7 @@ def guess_roles(table: pd.DataFrame, needs: str) -> Roles:
         untimed = [name for name in free if name not in times]
         return Roles("", *(untimed if len(untimed) > 1 else free)[:2])  # type: ignore[arg-type]
     if not times and len(free) > 1:
-        rising = table[free[0]].dropna().is_monotonic_increasing and not named(
-            f"^x$|{LONGITUDE}|{LATITUDE}", free[:1]
-        )
+        rising = table[free[0]].dropna().is_monotonic_increasing and not named(f"^x$|{LONGITUDE}|{LATITUDE}", free[:1])
         times = (named("^x$", free) or free) if needs == "curve" else free[:1] if rising else []
     along = times[0] if times and free != times[:1] else ""
     rest = [name for name in free if name != along and name not in named(TIME, times)] or [
@@ -97,9 +89,7 @@ def take_columns(table: pd.DataFrame, name: str, roles: Roles, needs: str) -> tu
     columns = [column for column in (roles.first, roles.second) if column]
     if not roles.first or (needs == "pairs" and not roles.second):
         raise ValueError(f"This page needs {'two columns' if needs == 'pairs' else 'a column'} of numbers.")
-    along, clock, offset = (
-        _along(table[roles.along]) if roles.along else (np.arange(1.0, len(table) + 1), "", None)
-    )
+    along, clock, offset = _along(table[roles.along]) if roles.along else (np.arange(1.0, len(table) + 1), "", None)
     values = table[columns].to_numpy(float)
     labels = group_labels(table[roles.group]) if roles.group else pd.Series("", table.index)
 
@@ -119,9 +109,7 @@ def take_columns(table: pd.DataFrame, name: str, roles: Roles, needs: str) -> tu
     if len(names) > TRACKS:
         raise ValueError(f"{quoted(roles.group)} names over {TRACKS:,} tracks, which is the limit. Pick one.")
     options = tuple(table.attrs.get("options", {}).items())
-    data = Dataset(
-        name[:200], roles, along[kept], values[kept], groups, tuple(names), clock, offset, options=options
-    )
+    data = Dataset(name[:200], roles, along[kept], values[kept], groups, tuple(names), clock, offset, options=options)
     return checked(data), notes
 
 
@@ -145,8 +133,6 @@ def _along(column: pd.Series) -> tuple[np.ndarray, str, int | None]:
     along = column.to_numpy(float)
     if re.search(TIME + r"|^column \d", str(column.name), re.IGNORECASE):
         for clock in ("s", "ms", "us", "ns"):
-            if (
-                3e8 < column.min() * SECONDS_IN[clock] <= column.max() * SECONDS_IN[clock] < 4.2e9
-            ):  # 1979 to 2103
+            if 3e8 < column.min() * SECONDS_IN[clock] <= column.max() * SECONDS_IN[clock] < 4.2e9:  # 1979 to 2103
                 return along, clock, None
     return along, "", None

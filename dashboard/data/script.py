@@ -34,9 +34,7 @@ def as_script(page: Page, settings: Any) -> str:
         else ", None" * bool(study.slow)
     )
     values = [
-        f"    {key}={_literal(getattr(settings, key), page, copy)},"
-        for key in page.kinds
-        if key in copy.attributes
+        f"    {key}={_literal(getattr(settings, key), page, copy)}," for key in page.kinds if key in copy.attributes
     ]
     return "\n".join(
         [
@@ -48,7 +46,8 @@ def as_script(page: Page, settings: Any) -> str:
             ")\n\n",
             "\n\n\n".join(copy.definitions),
             f"\n\nresult = {study.compute.__name__}(settings{prepared})",
-            f'if __name__ == "__main__":\n    sys.stdout.buffer.write(as_csv({study.numbers.__name__}(settings, result)))\n',
+            'if __name__ == "__main__":\n    '
+            f"sys.stdout.buffer.write(as_csv({study.numbers.__name__}(settings, result)))\n",
         ]
     )
 
@@ -68,12 +67,7 @@ def _literal(value: Any, page: Page, copy: "_Copy") -> str:
         return f"load({value.name!r}, {value.roles!r}, {needs!r}, **{dict(value.options)!r})"
     copy.imports |= {"from dashboard.data.dataset import Dataset, Roles", "from numpy import array, nan"}
     arrays = (f"array({np.asarray(array).tolist()!r})" for array in (value.along, value.values, value.groups))
-    parts = [
-        repr(value.name),
-        repr(value.roles),
-        *arrays,
-        *map(repr, (value.group_names, value.clock, value.offset)),
-    ]
+    parts = [repr(value.name), repr(value.roles), *arrays, *map(repr, (value.group_names, value.clock, value.offset))]
     return "Dataset(\n" + "".join(f"        {part},\n" for part in parts) + "    )"
 
 
@@ -81,11 +75,7 @@ class _Copy:
     """Definitions in an order that runs, with the imports and the attributes that they use."""
 
     def __init__(self) -> None:
-        self.imports = {
-            "import sys",
-            "from types import SimpleNamespace",
-            "from dashboard.data.export import as_csv",
-        }
+        self.imports = {"import sys", "from types import SimpleNamespace", "from dashboard.data.export import as_csv"}
         self.definitions: list[str] = []
         self.attributes: set[str] = set()
         self._seen: set[tuple[str, str]] = set()
@@ -133,10 +123,6 @@ def _top_level(module: str) -> tuple[list[str], dict[str, ast.stmt]]:
         elif isinstance(node, ast.FunctionDef | ast.ClassDef):
             statements[node.name] = node
         elif isinstance(node, ast.Assign | ast.AnnAssign):
-            stored = (
-                name
-                for name in ast.walk(node)
-                if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store)
-            )
+            stored = (name for name in ast.walk(node) if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store))
             statements |= {name.id: node for name in stored if name.id.isupper()}
     return source.split("\n"), statements

@@ -42,7 +42,7 @@ class Data(Kind):
             content = json.loads(unpacker.decompress(packed, UNPACKED))
             data = _rebuilt(content)
             columns = {"pairs": [2], "track": [1, 2], "curve": [1]}[self.needs]
-            if unpacker.eof and len(data.labels) in columns:
+            if unpacker.eof and (len(data.labels) in columns or not data.rows):
                 return data
         except (ValueError, TypeError, LookupError, OverflowError, RecursionError, zlib.error):
             pass

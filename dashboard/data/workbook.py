@@ -80,8 +80,7 @@ def _text_rows(rows: Iterable[Iterable[Any]]) -> Iterator[list[str]]:
     for count, row in enumerate(rows, 1):
         # With an exponent, a true number such as 1.234 can never pass for thousands.
         cells = [
-            "" if cell is None else f"{cell:.17e}" if isinstance(cell, float) else str(cell).strip()
-            for cell in row
+            "" if cell is None else f"{cell:.17e}" if isinstance(cell, float) else str(cell).strip() for cell in row
         ]
         while cells and not cells[-1]:
             cells.pop()

@@ -14,8 +14,10 @@ BEST, LOSING = Style(VERMILION, width=3), Style(faint(VERMILION, 0.4), width=2)
 PEAKS = (Style(VERMILION), Style(VIOLET, "dash"), Style(GREY, "dot"))
 DEPTH = 3  # of the map's colours below each R's best, in log-likelihood
 LIMITS = {
-    0: "β* = 0: the likelihood only rises as β shrinks. The points are best explained as unrelated, so no width is optimal.",
-    np.inf: "β* = ∞: the likelihood only rises as β grows. The points are best explained by a constant, so no width is optimal.",
+    0: "β* = 0: the likelihood only rises as β shrinks. The points are best explained as unrelated, "
+    "so no width is optimal.",
+    np.inf: "β* = ∞: the likelihood only rises as β grows. The points are best explained by a constant, "
+    "so no width is optimal.",
 }
 
 
@@ -25,19 +27,15 @@ def _ridge(s: Settings, land: Landscape) -> list[Trace]:
     inner = (peaks.beta > 0) & np.isfinite(peaks.beta)
     logs = np.log10(np.where(inner, peaks.beta, np.nan))
     losing = np.setdiff1d(np.flatnonzero(inner), peaks.best)
-    traces = [marks.cloud(NOISES[peaks.row[losing]], logs[losing], LOSING.color, "Losing maximum", 5)] * bool(
+    traces = [marks.cloud((NOISES[peaks.row[losing]], logs[losing]), LOSING.color, "Losing maximum", 5)] * bool(
         s.losing and len(losing)
     )
     breaks = np.searchsorted(NOISES, land.jumps)
     traces.append(
-        marks.line(
-            np.insert(NOISES, breaks, np.nan), np.insert(logs[peaks.best], breaks, np.nan), BEST, "β*(R)"
-        )
+        marks.line((np.insert(NOISES, breaks, np.nan), np.insert(logs[peaks.best], breaks, np.nan)), BEST, "β*(R)")
     )
     traces.append(
-        marks.guide(
-            *marks.joined(np.reshape([[(jump, low), (jump, high)] for jump in land.jumps], (-1, 2, 2))), GUIDE
-        )
+        marks.guide(marks.joined(np.reshape([[(jump, low), (jump, high)] for jump in land.jumps], (-1, 2, 2))), GUIDE)
     )
     for limit, edge, symbol in (
         (0, 0.97 * low + 0.03 * high, "triangle-down"),
@@ -46,12 +44,7 @@ def _ridge(s: Settings, land: Landscape) -> list[Trace]:
         if len(at := NOISES[peaks.beta[peaks.best] == limit]):
             traces.append(
                 marks.dots(
-                    at,
-                    np.full(len(at), edge),
-                    VERMILION,
-                    f"β* is {plain(limit)}, off the axis",
-                    6,
-                    symbol=symbol,
+                    (at, np.full(len(at), edge)), VERMILION, f"β* is {plain(limit)}, off the axis", 6, symbol=symbol
                 )
             )
     return traces
@@ -63,14 +56,12 @@ def _profile(s: Settings, result: Choice) -> Panel:
     at = total.argmax()
     top = result.tops[0][1]
     traces = [
-        marks.guide(logs, result.fit - result.fit[at], Style(GREEN, "dash", 1.8), "Fit"),
-        marks.guide(
-            logs, result.complexity - result.complexity[at], Style(AMBER, "dashdot", 1.8), "Complexity"
-        ),
-        marks.line(logs, total - top, Style(BLUE, width=2.8), "Their sum, the log-likelihood"),
+        marks.guide((logs, result.fit - result.fit[at]), Style(GREEN, "dash", 1.8), "Fit"),
+        marks.guide((logs, result.complexity - result.complexity[at]), Style(AMBER, "dashdot", 1.8), "Complexity"),
+        marks.line((logs, total - top), Style(BLUE, width=2.8), "Their sum, the log-likelihood"),
     ]
     traces += [
-        marks.dots(np.log10(beta), height - top, style.color, size=11)
+        marks.dots((np.log10(beta), height - top), style.color, size=11)
         for (beta, height), style in zip(result.tops, PEAKS)
         if 0 < beta < np.inf
     ]
@@ -90,9 +81,9 @@ def _fits(s: Settings, result: Choice) -> Panel:
         half = marks.DEVIATIONS_95 * np.sqrt(variance)
         traces += [
             marks.band(result.x, mean - half, mean + half, style.color),
-            marks.line(result.x, mean, style, f"{name}: β = {number(beta)}"),
+            marks.line((result.x, mean), style, f"{name}: β = {number(beta)}"),
         ]
-    traces.append(marks.cloud(points.x, points.y, INK, size=7 if len(points.x) < 40 else 3))
+    traces.append(marks.cloud((points.x, points.y), INK, size=7 if len(points.x) < 40 else 3))
     x, y = (as_label(s.data.x_label), as_label(s.data.labels[0])) if s.data else "xy"
     ends = span(points.y, points.centre + 2.2 * points.scale * np.array([-1, 1]), pad=0.1)
     frame = layout(axis(x, result.x[[0, -1]]), axis(y, ends), "The fit at each maximum, with 95% of f")
@@ -105,11 +96,9 @@ def draw(s: Settings, result: Choice) -> Scene:
     logs = np.log10(land.betas)
     ridge, x, y = _ridge(s, land), axis("noise variance R", (0, 1.02)), log_axis("β", *logs[[0, -1]])
     below = (np.add(*land.spectrum.terms(NOISES)) - land.peaks.log_likelihood[land.peaks.best]).clip(-DEPTH)
-    cursor = Handles(
-        "noise", s.noise, np.log10(np.clip(beta, *land.betas[[1, -2]])), "Drag R", INK, "x", rule=True
-    )
+    cursor = Handles("noise", (s.noise, np.log10(np.clip(beta, *land.betas[[1, -2]]))), "Drag R", INK, "x", rule=True)
     panels = [
-        Panel("main", ridge, layout(x, y, "The best β for each R"), [cursor]),
+        Panel("main", [*ridge, marks.dots(cursor.xy, INK, size=9)], layout(x, y, "The best β for each R"), [cursor]),
         Panel(
             "map",
             [marks.with_scale(marks.heatmap(NOISES, logs, below, -DEPTH, 0)), *ridge],
@@ -119,25 +108,19 @@ def draw(s: Settings, result: Choice) -> Scene:
         _profile(s, result),
         _fits(s, result),
     ]
-    jumps = (
-        " The best maximum changes at R = "
-        + " and ".join(fixed(jump, 4) for jump in land.jumps)
-        + ", so β* jumps."
-    )
+    jumps = " The best maximum changes at R = " + " and ".join(fixed(jump, 4) for jump in land.jumps) + ", so β* jumps."
     summary = f"At R = {plain(s.noise)}, β* = {number(beta, 5)} with log-likelihood {fixed(height, 3)}."
-    notes = [
-        sentence(summary + jumps * bool(land.jumps) + " R is relative to the variance of y." * s.standardize)
-    ]
+    notes = [sentence(summary + jumps * bool(land.jumps) + " R is relative to the variance of y." * s.standardize)]
     notes += [sentence(LIMITS[beta], warning=True)] if beta in LIMITS else []
-    return Scene(
-        panels, notes, ("main map", "profile fits", "notes notes"), (1, 1), (1, 1, 0), summary=summary
-    )
+    return Scene(panels, notes, ("main map", "profile fits", "notes notes"), (1, 1), (1, 1, 0), summary=summary)
 
 
 def equations(s: Settings, result: Choice) -> list[str]:
     """The two terms, and the maximiser."""
     beta, height = result.tops[0]
     return [
-        r"\log p(y\mid\beta,R)=\underbrace{-\tfrac12y^\top(\Sigma_\beta+RI)^{-1}y}_{\text{fit}}\ \underbrace{-\tfrac12\log|2\pi(\Sigma_\beta+RI)|}_{\text{complexity}},\qquad[\Sigma_\beta]_{ij}=e^{-(x_i-x_j)^2/\beta}",
+        r"\log p(y\mid\beta,R)"
+        r"=\underbrace{-\tfrac12y^\top(\Sigma_\beta+RI)^{-1}y}_{\text{fit}}\ "
+        r"\underbrace{-\tfrac12\log|2\pi(\Sigma_\beta+RI)|}_{\text{complexity}},\qquad[\Sigma_\beta]_{ij}=e^{-(x_i-x_j)^2/\beta}",
         rf"\beta^*({tex(s.noise)})=\arg\max_\beta\log p(y\mid\beta,R)={tex(beta)},\qquad\log p={tex(height)}",
     ]

@@ -55,7 +55,8 @@ def _notes(result: CloseUp) -> list[Note]:
             formula("Innovation ν = x − μ_{m} − Φμ₊ =", step.innovation[None], "ᵀ"),
             formula("Its covariance S = ΦΣ₊Φᵀ + Σ_{m} =", step.innovation_cov),
             sentence(
-                f"The measurement lies {number(np.linalg.norm(step.whitener @ step.innovation), 2)}σ from its prediction."
+                f"The measurement lies {number(np.linalg.norm(step.whitener @ step.innovation), 2)}σ from "
+                "its prediction."
             ),
             *jacobians,
         ]
@@ -74,27 +75,18 @@ def draw(s: Settings, result: CloseUp) -> Scene:
     """The Gaussians of this step so far. The axes hold still through its three phases."""
     world, step = result.run.world, result.step
     player = Player(
-        3 * result.time + result.phase + 1,
-        3 * s.steps,
-        f"Step {result.time + 1}: {PHASES[result.phase]}",
-        1.2,
+        3 * result.time + result.phase + 1, 3 * s.steps, f"Step {result.time + 1}: {PHASES[result.phase]}", 1.2
     )
     before, ahead, after = (
         each.transform(world.shown, world.origin) for each in (result.before, step.predicted, step.filtered)
     )
     if not np.isfinite(after.mean).all() or not np.isfinite(after.cov).all():
         return Scene(
-            [],
-            [sentence("The filter has diverged by this step.", warning=True)],
-            ("notes",),
-            (1,),
-            player=player,
+            [], [sentence("The filter has diverged by this step.", warning=True)], ("notes",), (1,), player=player
         )
     measured = not np.isnan(result.run.xs[result.time]).all()
     evidence, truth = _evidence(ahead, after), world.drawn(result.run.states[result.time])
-    stages = [(before, Style(GREY, "dot"), "Last estimate")] * bool(result.time) + [
-        (ahead, PRIOR, "Prediction")
-    ]
+    stages = [(before, Style(GREY, "dot"), "Last estimate")] * bool(result.time) + [(ahead, PRIOR, "Prediction")]
     stages += [(evidence, LIKELIHOOD, "Measurement")] * (measured and result.phase > 0) + [
         (after, POSTERIOR, "Update")
     ] * (result.phase > 1)
@@ -107,28 +99,21 @@ def draw(s: Settings, result: CloseUp) -> Scene:
         for i in range(ahead.size)
     ]
     if ahead.size == 1:
-        traces = [
-            marks.line(*marks.bell(each, ends[0]), style, name, fill=0.1) for each, style, name in stages
-        ]
+        traces = [marks.line(marks.bell(each, ends[0]), style, name, fill=0.1) for each, style, name in stages]
         frame = layout(
-            axis("position", ends[0]),
-            axis("density", (0, 0.44 / (min(each.deviation[0] for each in framed) or 1))),
+            axis("position", ends[0]), axis("density", (0, 0.44 / (min(each.deviation[0] for each in framed) or 1)))
         )
         truth = np.append(truth, 0)
     else:
-        traces = [
-            marks.ellipse(each, style, f"{name}, 95%", fill=0.1, points=129) for each, style, name in stages
-        ]
-        traces += [marks.dots(*each.mean, style.color, size=8) for each, style, _ in stages]
+        traces = [marks.ellipse(each, style, f"{name}, 95%", fill=0.1, points=129) for each, style, name in stages]
+        traces += [marks.dots(each.mean, style.color, size=8) for each, style, _ in stages]
         traces += [marks.arrow(before.mean, ahead.mean, Style(PRIOR.color, width=1.5))] * bool(result.time)
         traces += [marks.arrow(ahead.mean, after.mean, Style(POSTERIOR.color, width=1.5))] * (
             measured and result.phase > 1
         )
         frame = layout(axis("x", ends[0]), axis("y", ends[1]), equal=True)
-    traces += [marks.dots(*truth, INK, "Truth", 11, symbol="diamond") | {"cliponaxis": False}] * s.truth
-    return Scene(
-        [Panel("main", traces, frame)], _notes(result), columns=(5, 4.3), player=player, summary=player.label
-    )
+    traces += [marks.dots(truth, INK, "Truth", 11, symbol="diamond") | {"cliponaxis": False}] * s.truth
+    return Scene([Panel("main", traces, frame)], _notes(result), columns=(5, 4.3), player=player, summary=player.label)
 
 
 def equations(s: Settings, result: CloseUp) -> list[str]:

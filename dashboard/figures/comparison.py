@@ -16,13 +16,13 @@ def draw(s: Settings, result: Comparison) -> Scene:
     times, names = np.arange(1, s.steps + 1), method_names(world_of(s).model, s.lag)
     errors, honesty, rows = (
         [],
-        [marks.band((0, s.steps + 1), *np.log10(result.band), GREY, "χ² band, 95%", 0.4)],
+        [marks.band((0, s.steps + 1), np.log10(result.band[0]), np.log10(result.band[1]), GREY, "χ² band, 95%", 0.4)],
         [],
     )
     logs = {key: np.log10(verdict.nees.clip(1e-9)) for key, verdict in result.verdicts.items()}
     for key, verdict in result.verdicts.items():
-        errors.append(marks.line(times, verdict.rmse, METHODS[key], names[key]))
-        honesty.append(marks.line(times, logs[key], METHODS[key]))
+        errors.append(marks.line((times, verdict.rmse), METHODS[key], names[key]))
+        honesty.append(marks.line((times, logs[key]), METHODS[key]))
         rows.append(
             [
                 names[key],
@@ -48,7 +48,7 @@ def draw(s: Settings, result: Comparison) -> Scene:
             honesty,
             layout(
                 steps,
-                log_axis("mean NEES", *span(np.log10(result.band) + (-0.2, 0.2), *logs.values())),
+                log_axis("mean NEES", *span(np.log10([result.band[0] / 1.5, result.band[1] * 1.5]), *logs.values())),
                 "Above the band is overconfident",
             ),
         ),
@@ -64,9 +64,9 @@ def draw(s: Settings, result: Comparison) -> Scene:
         return (times, points[:, 0]) if flat else tuple(points.T)
 
     one = [
-        marks.line(*curve(means[s.run - 1]), METHODS[key]._replace(width=1.8))
+        marks.line(curve(means[s.run - 1]), METHODS[key]._replace(width=1.8))
         for key, means in result.trials.means.items()
-    ]  # type: ignore[call-arg]
+    ]
     x, y = (
         axis(title, span(values, pad=0.2))
         for title, values in zip(("step", "position") if flat else "xy", curve(truth))
@@ -75,18 +75,17 @@ def draw(s: Settings, result: Comparison) -> Scene:
         0,
         Panel(
             "main",
-            [*one, marks.guide(*curve(truth), TRUTH, "Truth")],
+            [*one, marks.guide(curve(truth), TRUTH, "Truth")],
             layout(steps if flat else x, y, f"Run {s.run}", equal=not flat),
         ),
-    )  # type: ignore[call-arg]
+    )
     notes = [
         table(
-            ("", "RMSE", "Median run", "Mean NEES", "Diverged"),
-            rows,
-            [METHODS[key].color for key in result.verdicts],
+            ("", "RMSE", "Median run", "Mean NEES", "Diverged"), rows, [METHODS[key].color for key in result.verdicts]
         ),
         sentence(
-            f"An honest filter's NEES averages {result.size}, the size of the state: at each step, from {fixed(result.band[0])} to {fixed(result.band[1])}. Diverged runs are not averaged."
+            f"An honest filter's NEES averages {result.size}, the size of the state: at each step, "
+            f"from {fixed(result.band[0])} to {fixed(result.band[1])}. Diverged runs are not averaged."
         ),
     ]
     summary = "RMSE " + ", ".join(f"{name} {rmse}" for name, rmse, *_ in rows)
@@ -97,5 +96,7 @@ def equations(s: Settings, result: Comparison) -> list[str]:
     """NEES and its band."""
     return [
         r"\mathrm{NEES}_t=(w_t-\mu_t)^\top\Sigma_t^{-1}(w_t-\mu_t)\sim\chi^2_D\quad\text{if the filter is honest}",
-        rf"\frac1N\sum_{{\text{{runs}}}}\mathrm{{NEES}}_t\sim\frac{{\chi^2_{{ND}}}}N\in[{tex(result.band[0])},\ {tex(result.band[1])}]\text{{ with probability }}0.95,\qquad N={RUNS},\ D={result.size}",
+        rf"\frac1N\sum_{{\text{{runs}}}}\mathrm{{NEES}}_t\sim\frac{{\chi^2_{{ND}}}}N"
+        rf"\in[{tex(result.band[0])},\ {tex(result.band[1])}]\text{{ with probability }}0.95,"
+        rf"\qquad N={RUNS},\ D={result.size}",
     ]

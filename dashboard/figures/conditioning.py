@@ -9,19 +9,7 @@ from dashboard.figures import marks
 from dashboard.figures.notes import fixed, formula, heading, plain, sentence, table, tex
 from dashboard.figures.scene import Handles, Panel, Scene, axis, layout
 from dashboard.figures.shaping import shape_handles
-from dashboard.figures.theme import (
-    BLUE,
-    GREEN,
-    GREY,
-    GUIDE,
-    LIKELIHOOD,
-    MAIN,
-    PINK,
-    POSTERIOR,
-    PRIOR,
-    VERMILION,
-    Style,
-)
+from dashboard.figures.theme import BLUE, GREEN, GREY, GUIDE, LIKELIHOOD, MAIN, PINK, POSTERIOR, PRIOR, VERMILION, Style
 from dashboard.scenarios.conditioning import Product, Settings, Slice, joint_of
 
 EDGE = (-5.0, 5.0)
@@ -35,31 +23,24 @@ def draw_slice(s: Settings, result: Slice) -> Scene:
     heights = np.array(EDGE)
     plane = [
         marks.ellipse(joint, MAIN, "Joint, 95%", fill=0.1),
-        marks.guide(
-            s.mean1 + factors.slope[0] * (heights - s.mean2), heights, GUIDE, "Mean of x₁ for each x₂"
-        ),
-        marks.line([centre - half, centre + half], [s.given] * 2, Style(VERMILION, width=7)),
+        marks.guide((s.mean1 + factors.slope[0] * (heights - s.mean2), heights), GUIDE, "Mean of x₁ for each x₂"),
+        marks.line(([centre - half, centre + half], [s.given] * 2), Style(VERMILION, width=7)),
     ]
     curves = [
-        marks.line(*marks.bell(marginal, EDGE), PRIOR, "Marginal p(x₁)"),
-        marks.line(*marks.bell(conditional, EDGE), CONDITIONAL, "Conditional p(x₁ | x₂), and its 95%"),
+        marks.line(marks.bell(marginal, EDGE), PRIOR, "Marginal p(x₁)"),
+        marks.line(marks.bell(conditional, EDGE), CONDITIONAL, "Conditional p(x₁ | x₂), and its 95%"),
     ]
     top = 0.6 * 2 ** max(0, np.ceil(np.log2(0.41 / conditional.deviation[0] / 0.6)))
     handles = [
         shape_handles(joint),
-        Handles("given", centre, s.given, "Drag the observed x₂", VERMILION, "y", rule=True),
+        Handles("given", (centre, s.given), "Drag the observed x₂", VERMILION, "y", rule=True),
     ]
     panels = [
         Panel("main", plane, layout(axis("x₁", EDGE), axis("x₂", (-4.3, 4.3)), equal=True), handles),
         Panel("density", curves, layout(axis("x₁", EDGE), axis("density", (0, top)))),
     ]
     rows = [
-        [
-            name,
-            *map(
-                fixed, (each.mean[0], each.variance[0], 1 / each.variance[0], each.canonical().information[0])
-            ),
-        ]
+        [name, *map(fixed, (each.mean[0], each.variance[0], 1 / each.variance[0], each.canonical().information[0]))]
         for name, each in (("Marginal", marginal), ("Conditional", conditional))
     ]
     precision, information, _ = joint.canonical()
@@ -69,54 +50,43 @@ def draw_slice(s: Settings, result: Slice) -> Scene:
         table(("x₁", "Mean", "Variance", "Precision", "h"), rows, (PRIOR.color, VERMILION)),
         sentence("The marginal's variance is Σ₁₁. The conditional's precision is K₁₁."),
     ]
-    summary = (
-        f"given x₂ = {plain(s.given)}, mean {fixed(centre)} and variance {fixed(conditional.variance[0])}"
-    )
+    summary = f"given x₂ = {plain(s.given)}, mean {fixed(centre)} and variance {fixed(conditional.variance[0])}"
     return Scene(panels, notes, ("main density", "main notes"), (5, 3.8), (1, 1), summary=summary)
 
 
 def draw_steps(s: Settings, steps: list[Array]) -> Scene:
     """The unit circle and square after each of the three factors."""
     names = (
-        ("Shear by U⁻¹", "Scale by D⁻¹", "Shear by U⁻ᵀ")
-        if s.inverse
-        else ("Shear by Uᵀ", "Scale by D", "Shear by U")
+        ("Shear by U⁻¹", "Scale by D⁻¹", "Shear by U⁻ᵀ") if s.inverse else ("Shear by Uᵀ", "Scale by D", "Shear by U")
     )
     stages = [np.eye(2), steps[0], steps[1] @ steps[0], steps[2] @ steps[1] @ steps[0]]
     circle, square = unit_ball(2, 24).T, np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]).T
-    reach = 1.5 * 1.5 ** np.ceil(
-        np.log(max(1, *(abs(stage @ square).max() for stage in stages)) / 1.45) / np.log(1.5)
-    )
+    reach = 1.2 ** np.ceil(np.log(max(abs(stage @ square).max() for stage in stages)) / np.log(1.2))
     panels = []
     for number, (name, before, after) in enumerate(zip(names, stages, stages[1:]), 1):
         traces = [
-            marks.guide(*before @ circle, Style(GREY, "dot", 1.6), "Before this step"),
-            marks.line(*after @ circle, MAIN, "The unit circle after it", fill=0.12),
-            marks.guide(*after @ square, Style(GREY, width=1), fill=0.15),
+            marks.guide(before @ circle, Style(GREY, "dot", 1.6), "Before this step"),
+            marks.line(after @ circle, MAIN, "The unit circle after it", fill=0.12),
+            marks.guide(after @ square, Style(GREY, width=1), fill=0.15),
             marks.arrow((0, 0), after[:, 0], Style(GREEN), "First column so far"),
             marks.arrow((0, 0), after[:, 1], Style(PINK), "Second column so far"),
         ]
-        frame = layout(
-            axis("x₁", (-reach, reach)), axis("x₂", (-reach, reach)), f"{number}. {name}", equal=True
-        )
+        frame = layout(axis("x₁", (-reach, reach)), axis("x₂", (-reach, reach)), f"{number}. {name}", equal=True)
         panels.append(Panel(("main", "second", "third")[number - 1], traces, frame))
     slope, complement, _, _ = schur(joint_of(s).cov)
     notes = [
         formula("Σ⁻¹ = U⁻ᵀ D⁻¹ U⁻¹ =" if s.inverse else "Σ = U D Uᵀ =", *steps[::-1], "=", stages[-1]),
         formula(
-            f"b = s₁₂/s₂₂ = {fixed(slope[0, 0])}, and the Schur complement is c = s₁₁ − s₁₂²/s₂₂ = {fixed(complement[0, 0])}."
+            f"b = s₁₂/s₂₂ = {fixed(slope[0, 0])}, and the Schur complement is c = s₁₁ − s₁₂²/s₂₂ = "
+            f"{fixed(complement[0, 0])}."
         ),
         sentence(
-            "b is the slope of the conditional mean, and c the conditional variance. b enters Σ with a plus, and Σ⁻¹ with a minus."
+            "b is the slope of the conditional mean, and c the conditional variance. b enters Σ with a plus, "
+            "and Σ⁻¹ with a minus."
         ),
     ]
     return Scene(
-        panels,
-        notes,
-        ("main second third", "notes notes notes"),
-        (1, 1, 1),
-        (1, 0),
-        summary=f"ρ = {plain(s.rho)}",
+        panels, notes, ("main second third", "notes notes notes"), (1, 1, 1), (1, 0), summary=f"ρ = {plain(s.rho)}"
     )
 
 
@@ -127,12 +97,9 @@ def draw_product(s: Settings, result: Product) -> Scene:
         marks.ellipse(prior, PRIOR, "Prior, 95%", fill=0.07),
         marks.ellipse(likelihood, LIKELIHOOD, "Likelihood, 95%", fill=0.07),
         marks.ellipse(posterior, POSTERIOR, "Posterior, 95%", fill=0.22),
-        marks.dots(*posterior.mean, BLUE, size=7),
+        marks.dots(posterior.mean, BLUE, size=7),
     ]
-    handles = [
-        shape_handles(prior, color=PRIOR.color),
-        shape_handles(likelihood, "likelihood", LIKELIHOOD.color),
-    ]
+    handles = [shape_handles(prior, color=PRIOR.color), shape_handles(likelihood, "likelihood", LIKELIHOOD.color)]
     notes = [
         heading("This is the Kalman update, with Φ = I"),
         formula("K = Σ₊(Σ₊ + Σ_{m})⁻¹ =", np.eye(2) - posterior.cov @ inverse(prior.cov)),
@@ -140,9 +107,7 @@ def draw_product(s: Settings, result: Product) -> Scene:
         formula("Σ = (I − K)Σ₊ =", posterior.cov),
         heading("In canonical form, precisions add"),
         formula(inverse(prior.cov), "+", inverse(likelihood.cov), "=", inverse(posterior.cov)),
-        sentence(
-            "So the posterior is never wider than either, in any direction, wherever the two means lie."
-        ),
+        sentence("So the posterior is never wider than either, in any direction, wherever the two means lie."),
     ]
     frame = layout(axis("w₁", EDGE), axis("w₂", (-4.3, 4.3)), equal=True)
     summary = f"posterior mean ({fixed(posterior.mean[0])}, {fixed(posterior.mean[1])})"
@@ -155,8 +120,10 @@ def equations(s: Settings, result: object) -> list[str]:
     slope, complement, shear, scale = map(tex, schur(joint.cov))
     return [
         rf"b=\frac{{s_{{12}}}}{{s_{{22}}}}={slope},\qquad c=s_{{11}}-\frac{{s_{{12}}^2}}{{s_{{22}}}}={complement}",
-        rf"p(x_1\mid x_2)=\mathcal N\big(\mu_1+b(x_2-\mu_2),\,c\big)=\mathcal N\big({tex(joint.conditional([1], s.given).mean)},\,{complement}\big)",
-        rf"\Sigma=UDU^\top,\qquad U=\begin{{bmatrix}}1&b\\0&1\end{{bmatrix}}={shear},\quad D=\begin{{bmatrix}}c&0\\0&s_{{22}}\end{{bmatrix}}={scale}",
+        r"p(x_1\mid x_2)=\mathcal N\big(\mu_1+b(x_2-\mu_2),\,c\big)"
+        rf"=\mathcal N\big({tex(joint.conditional([1], s.given).mean)},\,{complement}\big)",
+        rf"\Sigma=UDU^\top,\qquad U=\begin{{bmatrix}}1&b\\0&1\end{{bmatrix}}={shear},"
+        rf"\quad D=\begin{{bmatrix}}c&0\\0&s_{{22}}\end{{bmatrix}}={scale}",
         rf"\Sigma^{{-1}}=\begin{{bmatrix}}1&0\\-b&1\end{{bmatrix}}D^{{-1}}\begin{{bmatrix}}1&-b\\0&1\end{{bmatrix}}={tex(inverse(joint.cov))}",
     ]
 

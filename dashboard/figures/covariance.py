@@ -1,5 +1,7 @@
 """Figures of a 2-D Gaussian."""
 
+from typing import Any
+
 import numpy as np
 
 from core import Gaussian, probability_within
@@ -9,7 +11,7 @@ from dashboard.figures import marks
 from dashboard.figures.notes import fixed, formula, heading, number, percent, plain, sentence, table, tex
 from dashboard.figures.scene import Handles, Note, Panel, Scene, axis, layout, span
 from dashboard.figures.shaping import principal_axes, shape_handles
-from dashboard.figures.theme import BLUE, GREY, GRID, INK, MAIN, SKY, VERMILION, Style, faint
+from dashboard.figures.theme import BLUE, GREY, INK, MAIN, SKY, VERMILION, Style, faint
 from dashboard.scenarios.covariance import GALLERY, Balls, Settings, Shape
 from dashboard.text import as_label
 
@@ -36,13 +38,11 @@ def draw_shape(s: Settings, result: Shape) -> Scene:
     """Contours over the samples or the user's rows."""
     gaussian, points = result.gaussian, result.points
     drawn = points[marks.scattered(*points.T)]
-    traces = (
-        [marks.cloud(*drawn.T, faint(GREY, 0.75), "Rows" if s.data else "Samples")] if len(points) else []
-    )
+    traces = [marks.cloud(drawn.T, faint(GREY, 0.75), "Rows" if s.data else "Samples")] if len(points) else []
     names = [f"{radius:.3g}σ" for radius in result.radii]
     for radius, holds, name, dash in zip(result.radii, result.holds, names, ("solid", "dash", "dot")):
         label = f"{name} holds {percent(holds, 1)}" if s.shares else name
-        traces.append(marks.line(*gaussian.ellipse(radius, 97).T, Style(BLUE, dash), label, fill=0.08))
+        traces.append(marks.line(gaussian.ellipse(radius, 97).T, Style(BLUE, dash), label, fill=0.08))
 
     notes = _matrices(gaussian)
     if s.shares:
@@ -53,14 +53,10 @@ def draw_shape(s: Settings, result: Shape) -> Scene:
     if s.principal:
         ends = HANDLE_RADIUS * principal_axes(gaussian)
         traces.append(
-            marks.guide(
-                *marks.joined(gaussian.mean + np.stack([ends, -ends], 1)), AXES, "Principal axes, ±2σ"
-            )
+            marks.guide(marks.joined(gaussian.mean + np.stack([ends, -ends], 1)), AXES, "Principal axes, ±2σ")
         )
         notes.append(
-            sentence(
-                "Standard deviations along the axes: " + " and ".join(map(fixed, np.hypot(*ends.T) / 2)) + "."
-            )
+            sentence("Standard deviations along the axes: " + " and ".join(map(fixed, np.hypot(*ends.T) / 2)) + ".")
         )
     frame = layout(axis("x₁", (-5.2, 5.2)), axis("x₂", (-4.6, 4.6)), equal=True)
     handles = [shape_handles(gaussian, radius=HANDLE_RADIUS)]
@@ -76,7 +72,7 @@ def _fitted(s: Settings, result: Shape, traces: list, notes: list[Note]) -> Scen
         summary = f"ρ = {fixed(gaussian.cov[0, 1] / deviation.prod(), 4)}"
         across = np.array(span(outer[:, 0]))
         traces.append(
-            marks.line(across, gaussian.conditional([0], across[:, None]).mean, AXES, "Mean of x₂, given x₁")
+            marks.line((across, gaussian.conditional([0], across[:, None]).mean), AXES, "Mean of x₂, given x₁")
         )
     x, y = (axis(as_label(label), span(values)) for label, values in zip(s.data.labels, outer.T))
     alike = bool(0.2 * deviation[0] < deviation[1] < 5 * deviation[0])
@@ -84,7 +80,8 @@ def _fitted(s: Settings, result: Shape, traces: list, notes: list[Note]) -> Scen
         heading(s.data.name),
         *notes[1:],
         sentence(
-            f"Means {number(gaussian.mean[0], 5)} and {number(gaussian.mean[1], 5)}; {summary}. Σ is the sample covariance, over N − 1."
+            f"Means {number(gaussian.mean[0], 5)} and {number(gaussian.mean[1], 5)}; {summary}. "
+            "Σ is the sample covariance, over N − 1."
         ),
     ]
     return Scene([Panel("main", traces, layout(x, y, equal=alike))], notes, columns=(5, 2.3), summary=summary)
@@ -94,24 +91,19 @@ def draw_balls(s: Settings, result: Balls) -> Scene:
     """The image of the unit p-ball beside the q-ball."""
     reach = next(edge for edge in (3.2, 5.5, 11, 16) if s.a + abs(result.gaussian.mean).max() < edge)
     traces = [
-        marks.line(*result.image.T, MAIN, f"Unit {plain(s.p)}-ball under A", fill=0.14),
-        marks.line(*result.reference.T, Style(VERMILION, "dot"), f"{plain(s.q)}-ball of radius {plain(s.a)}"),
+        marks.line(result.image.T, MAIN, f"Unit {plain(s.p)}-ball under A", fill=0.14),
+        marks.line(result.reference.T, Style(VERMILION, "dot"), f"{plain(s.q)}-ball of radius {plain(s.a)}"),
     ]
     mean = result.gaussian.mean
     handles = [
-        Handles("radius", mean[0] + s.a, mean[1], "Drag the radius", VERMILION, "x"),
-        Handles("shape", *mean, "Drag the mean"),
+        Handles("radius", (mean[0] + s.a, mean[1]), "Drag the radius", VERMILION, "x"),
+        Handles("shape", mean, "Drag the mean"),
     ]
-    meaning = (
-        f"For p = 2 the solid curve is the 1σ contour, which holds {percent(probability_within(1, 2), 2)}."
-    )
+    meaning = f"For p = 2 the solid curve is the 1σ contour, which holds {percent(probability_within(1, 2), 2)}."
     frame = layout(axis("x₁", (-reach, reach)), axis("x₂", (-reach, reach)), equal=True)
     notes = [*_matrices(result.gaussian), sentence(meaning)]
     return Scene(
-        [Panel("main", traces, frame, handles)],
-        notes,
-        columns=(5, 2.3),
-        summary=f"p = {plain(s.p)}, {_summary(s)}",
+        [Panel("main", traces, frame, handles)], notes, columns=(5, 2.3), summary=f"p = {plain(s.p)}, {_summary(s)}"
     )
 
 
@@ -122,17 +114,16 @@ def draw_gallery(s: Settings, contours: Array) -> Scene:
     placed = contours + centres[:, None]
     boxes = centres[:, None] + 3 * np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)]) * (s.s1, s.s2)
     traces = [
-        marks.guide(*marks.joined(boxes), Style(GREY, "dot", 1), "±3s₁ by ±3s₂"),
+        marks.guide(marks.joined(boxes), Style(GREY, "dot", 1), "±3s₁ by ±3s₂"),
         marks.line(
-            *marks.joined(placed[:-1]),
+            marks.joined(placed[:-1]),
             MAIN,
             f"3σ contour, which holds {percent(probability_within(3, 2), 1)}",
             fill=0.14,
         ),
-        marks.line(*placed[-1].T, Style(VERMILION), "The slider's ρ", fill=0.14),
+        marks.line(placed[-1].T, Style(VERMILION), "The slider's ρ", fill=0.14),
         marks.words(
-            centres[:, 0],
-            centres[:, 1] + 3 * s.s2,
+            (centres[:, 0], centres[:, 1] + 3 * s.s2),
             [f"ρ = {plain(rho)}" for rho in (*GALLERY, s.rho)],
             at="top center",
         ),
@@ -155,11 +146,12 @@ def draw_surface(s: Settings, result: Shape) -> Scene:
     surface |= {"colorscale": [[0, "#cfe3f5"], [0.3, SKY], [1, "#1459a0"]], "hoverinfo": "x+y+z"}
     top = 0.16 * 2 ** max(0, np.ceil(np.log2(height.max() / 0.16)))
     sides = {"xaxis": ("x₁", (-7, 7)), "yaxis": ("x₂", (-7, 7)), "zaxis": ("density", (0, top))}
-    scene = {
+    scene: dict[str, Any] = {
         name: {
             "title": {"text": title},
             "range": list(ends),
-            "gridcolor": GRID,
+            "gridcolor": GREY,
+            "nticks": 5,
             "zerolinecolor": GREY,
             "color": INK,
         }
@@ -168,15 +160,12 @@ def draw_surface(s: Settings, result: Shape) -> Scene:
     scene |= {
         "aspectmode": "manual",
         "aspectratio": {"x": 1, "y": 1, "z": 0.6},
-        "camera": {"eye": {"x": 0.75, "y": -1.35, "z": 0.65}, "center": {"z": -0.15}},
-    }  # type: ignore[dict-item]
+        "camera": {"eye": {"x": 0.9, "y": -1.6, "z": 0.8}, "center": {"z": -0.15}},
+    }
     hidden = axis("", visible=False)
     notes = [*_matrices(gaussian), sentence(f"The peak is 1/√|2πΣ| = {number(height.max())}.")]
     return Scene(
-        [Panel("main", [surface], layout(hidden, hidden, scene=scene))],
-        notes,
-        columns=(5, 2.3),
-        summary=_summary(s),
+        [Panel("main", [surface], layout(hidden, hidden, scene=scene))], notes, columns=(5, 2.3), summary=_summary(s)
     )
 
 
@@ -184,15 +173,18 @@ def equations(s: Settings, result: Shape | Balls) -> list[str]:
     """The density in moment form and in canonical form."""
     gaussian = result.gaussian
     lines = [
-        r"\mathcal N(x;\mu,\Sigma)=\frac{\exp\left(-\tfrac12(x-\mu)^\top\Sigma^{-1}(x-\mu)\right)}{\sqrt{|2\pi\Sigma|}},"
+        r"\mathcal N(x;\mu,\Sigma)"
+        r"=\frac{\exp\left(-\tfrac12(x-\mu)^\top\Sigma^{-1}(x-\mu)\right)}{\sqrt{|2\pi\Sigma|}},"
         rf"\qquad \mu={tex(gaussian.mean)}",
-        rf"\Sigma=\begin{{bmatrix}}s_1^2&\rho s_1s_2\\\rho s_1s_2&s_2^2\end{{bmatrix}}={tex(gaussian.cov)}=AA^\top,\qquad A={tex(cholesky(gaussian.cov))}",
+        rf"\Sigma=\begin{{bmatrix}}s_1^2&\rho s_1s_2\\\rho s_1s_2&s_2^2\end{{bmatrix}}={tex(gaussian.cov)}"
+        rf"=AA^\top,\qquad A={tex(cholesky(gaussian.cov))}",
         r"P\left((x-\mu)^\top\Sigma^{-1}(x-\mu)\le r^2\right)=1-e^{-r^2/2}",
     ]
     if cholesky(gaussian.cov).diagonal().all():
         precision, information, scale = map(tex, gaussian.canonical())
         lines.append(
-            rf"\mathcal N=\exp\left(-\tfrac12x^\top Kx+h^\top x+g\right),\qquad K={precision},\quad h={information},\quad g={scale}"
+            rf"\mathcal N=\exp\left(-\tfrac12x^\top Kx+h^\top x+g\right),\qquad K={precision},"
+            rf"\quad h={information},\quad g={scale}"
         )
     return lines
 
@@ -200,5 +192,6 @@ def equations(s: Settings, result: Shape | Balls) -> list[str]:
 def gallery_equations(s: Settings, contours: Array) -> list[str]:
     """The contour, in standardised coordinates."""
     return [
-        rf"\frac{{z_1^2-2\rho z_1z_2+z_2^2}}{{1-\rho^2}}=3^2,\qquad z_1=\frac{{x_1}}{{{tex(s.s1)}}},\quad z_2=\frac{{x_2}}{{{tex(s.s2)}}},\quad\rho={tex(s.rho)}"
+        rf"\frac{{z_1^2-2\rho z_1z_2+z_2^2}}{{1-\rho^2}}=3^2,\qquad z_1=\frac{{x_1}}{{{tex(s.s1)}}},"
+        rf"\quad z_2=\frac{{x_2}}{{{tex(s.s2)}}},\quad\rho={tex(s.rho)}"
     ]

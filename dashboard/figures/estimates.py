@@ -32,9 +32,7 @@ def method_names(model: StateSpaceModel, lag: int) -> dict[str, str]:
     }
 
 
-def over_time(
-    times: Array, estimate: Gaussian, style: Style, name: str, opacity: float = 0.13
-) -> list[Trace]:
+def over_time(times: Array, estimate: Gaussian, style: Style, name: str, opacity: float = 0.13) -> list[Trace]:
     """The 95% band and the mean of the first coordinate."""
     mean, half = estimate.mean[:, 0], marks.DEVIATIONS_95 * estimate.deviation[:, 0]
     known = np.isfinite(mean + half)
@@ -43,7 +41,7 @@ def over_time(
         edges = times[last], mean[last] - half[last], mean[last] + half[last]
     else:
         edges = times, mean - half, mean + half
-    return [marks.band(*edges, style.color, opacity=opacity), marks.line(times, mean, style, name)]
+    return [marks.band(*edges, style.color, opacity=opacity), marks.line((times, mean), style, name)]
 
 
 def thin(style: Style) -> Style:

@@ -45,51 +45,40 @@ def described(kernel: gp.Kernel, scale: float = 1) -> str:
     """A kernel's hyperparameters, with amplitudes in the units of y."""
     if isinstance(kernel, Combination):
         times = isinstance(kernel, Product)
-        return f"({described(kernel.left, scale)}) {'×' if times else '+'} ({described(kernel.right, 1 if times else scale)})"
+        return (
+            f"({described(kernel.left, scale)}) {'×' if times else '+'} "
+            f"({described(kernel.right, 1 if times else scale)})"
+        )
     amplitudes = (Role.VARIANCE, Role.SLOPE_VARIANCE)
-    values = (
-        scale * np.sqrt(value) if role in amplitudes else value for value, role in kernel.hyperparameters()
-    )
+    values = (scale * np.sqrt(value) if role in amplitudes else value for value, role in kernel.hyperparameters())
     return ", ".join(
-        f"{SYMBOLS.get(item.name, item.name)} = {number(value)}"
-        for item, value in zip(fields(kernel), values)
+        f"{SYMBOLS.get(item.name, item.name)} = {number(value)}" for item, value in zip(fields(kernel), values)
     )
 
 
 def point_handles(points: Points, count: int | None = None) -> Handles:
     """The points, to drag, add and remove."""
-    return Handles(
-        "points", points.x[:count], points.y[:count], "Drag; click twice to remove", INK, editable=True
-    )
+    return Handles("points", (points.x[:count], points.y[:count]), "Drag; click twice to remove", INK, editable=True)
 
 
 def _curve(s: Settings, result: Regression, curve: Curve) -> list[Trace]:
     x, extra = result.x, curve.noise * result.points.scale**2 * (s.band == "y")
     half, holds = s.width * np.sqrt(curve.variance + extra), percent(probability_within(s.width, 1), 1)
     traces = [
-        marks.band(
-            x,
-            curve.mean - half,
-            curve.mean + half,
-            BLUE,
-            f"±{s.width}σ of {s.band}, which holds {holds}",
-            0.2,
-        )
+        marks.band(x, curve.mean - half, curve.mean + half, BLUE, f"±{s.width}σ of {s.band}, which holds {holds}", 0.2)
     ]
     if curve.paths.size:
         loops = np.pad(curve.paths, ((0, 0), (0, 0), (0, 1)), constant_values=np.nan)
-        paths = marks.guide(np.tile(np.append(x, np.nan), loops.shape[1]), loops[0], SAMPLE, "Samples of f")
+        paths = marks.guide((np.tile(np.append(x, np.nan), loops.shape[1]), loops[0]), SAMPLE, "Samples of f")
         traces.append(paths | {"meta": {"cycle": loops.ravel()}} if len(loops) > 1 else paths)
-    return [*traces, marks.line(x, curve.mean, MAIN._replace(width=2.6), "Mean")]
+    return [*traces, marks.line((x, curve.mean), MAIN._replace(width=2.6), "Mean")]
 
 
 def _panel(s: Settings, result: Regression, curve: Curve, name: str = "main", title: str = "") -> Panel:
     points, known = result.points, result.known
-    traces = [*_curve(s, result, curve), marks.dots(points.x[:known], points.y[:known], INK, "Points", 8)]
+    traces = [*_curve(s, result, curve), marks.dots((points.x[:known], points.y[:known]), INK, "Points", 8)]
     if known < len(points.y):
-        traces.append(
-            marks.dots(points.x[known:], points.y[known:], GREY, "Not yet seen", 9, symbol="circle-open")
-        )
+        traces.append(marks.dots((points.x[known:], points.y[known:]), GREY, "Not yet seen", 9, symbol="circle-open"))
     reach = 3.2 * points.scale * np.sqrt(max(each.kernel([0.0, 4.0]).max() for each in result.curves))
     y = axis("y", span(points.y, points.centre - reach, points.centre + reach, pad=0.05))
     return Panel(name, traces, layout(axis("x", result.x[[0, -1]]), y, title), [point_handles(points, known)])
@@ -146,9 +135,7 @@ def draw_curves(s: Settings, result: Regression) -> Scene:
         for name, key, curve in zip(names, chosen(s), result.curves)
     ]
     grid = (" ".join(names), " ".join(["notes"] * len(names)))
-    return Scene(
-        panels, _scores(s, result), grid, (1,) * len(names), (1, 0), _player(result), _summary(result)
-    )
+    return Scene(panels, _scores(s, result), grid, (1,) * len(names), (1, 0), _player(result), _summary(result))
 
 
 def draw_probes(s: Settings, result: Probed) -> Scene:
@@ -157,26 +144,23 @@ def draw_probes(s: Settings, result: Probed) -> Scene:
     main = _panel(s, fit, fit.curves[0])
     top = np.dot(main.layout["yaxis"]["range"], (0.04, 0.96))
     main.handles += [
-        Handles(f"probe{i}", x, top, "Drag the probe", color, "x", rule=True)
+        Handles(f"probe{i}", (x, top), "Drag the probe", color, "x", rule=True)
         for i, x, color in zip((1, 2), probes, (AMBER, GREEN))
     ]
 
     ends, limit = result.x[[0, -1]], abs(result.cov).max() or 1
     cells = [
         marks.with_scale(marks.heatmap(result.x, result.x, result.cov, -limit, limit, DIVERGING)),
-        marks.dots(*probes, INK, size=9, symbol="x"),
+        marks.dots(probes, INK, size=9, symbol="x"),
     ]
     square = {"constrain": "domain", "showgrid": False, "zeroline": False}
     matrix = layout(
-        axis("x", ends, **square),
-        axis("x′", ends[::-1], **square),
-        "Covariance of f(x) and f(x′)",
-        equal=True,
+        axis("x", ends, **square), axis("x′", ends[::-1], **square), "Covariance of f(x) and f(x′)", equal=True
     )
 
     met = np.array([np.interp(probes, fit.x, path) for path in fit.curves[0].paths[0]]).reshape(-1, 2)
     joint = [marks.ellipse(pair, Style(VIOLET), "The two probes, 95%", fill=0.15)] + [
-        marks.dots(*met.T, PINK, size=8)
+        marks.dots(met.T, PINK, size=8)
     ] * (not s.moving)
     reach = 3.2 * np.sqrt(max(limit, pair.variance.max()))
     sides = [
@@ -193,13 +177,7 @@ def draw_probes(s: Settings, result: Probed) -> Scene:
         Panel("pair", joint, layout(sides[0], sides[1], "Both probes together", equal=True)),
     ]
     return Scene(
-        panels,
-        notes,
-        ("main main main", "matrix pair notes"),
-        (5, 5, 2.6),
-        (1, 1),
-        _player(fit),
-        _summary(fit),
+        panels, notes, ("main main main", "matrix pair notes"), (5, 5, 2.6), (1, 1), _player(fit), _summary(fit)
     )
 
 
@@ -209,18 +187,15 @@ def draw_plane(s: Settings, result: Regression) -> Scene:
     deviation = np.sqrt(curve.variance + curve.noise * (s.band == "y"))
     limit, shade = max(abs(points.y).max(), 1e-9), [[0, faint(VIOLET, 0)], [1, faint(VIOLET, 0.9)]]
     maps = {
-        "main": (
-            "Mean",
-            marks.heatmap(side, side, curve.mean.reshape(len(side), -1), -limit, limit, DIVERGING),
-        ),
+        "main": ("Mean", marks.heatmap(side, side, curve.mean.reshape(len(side), -1), -limit, limit, DIVERGING)),
         "second": (
             f"Standard deviation of {s.band}",
             marks.heatmap(side, side, deviation.reshape(len(side), -1), 0, deviation.max(), shade),
         ),
     }
-    grips = Handles("plane", *points.x.T, "Drag; click twice to remove", INK, editable=True)
+    grips = Handles("plane", points.x.T, "Drag; click twice to remove", INK, editable=True)
     labels = marks.words(
-        points.x[:30, 0], points.x[:30, 1] + 0.2, [fixed(y, 1) for y in points.y[:30]], at="top center"
+        (points.x[:30, 0], points.x[:30, 1] + 0.2), [fixed(y, 1) for y in points.y[:30]], at="top center"
     )
     edge = {"constrain": "domain", "showgrid": False, "zeroline": False}
     panels = [
@@ -228,7 +203,7 @@ def draw_plane(s: Settings, result: Regression) -> Scene:
             name,
             [
                 marks.with_scale(cells),
-                marks.dots(*points.x.T, INK, "Points, with their y"),
+                marks.dots(points.x.T, INK, "Points, with their y"),
                 *[labels] * (name == "main"),
             ],
             layout(axis("x₁", (-4, 4), **edge), axis("x₂", (-4, 4), **edge), title, equal=True),
@@ -236,9 +211,7 @@ def draw_plane(s: Settings, result: Regression) -> Scene:
         )
         for name, (title, cells) in maps.items()
     ]
-    return Scene(
-        panels, _scores(s, result), ("main second", "notes notes"), (1, 1), (1, 0), summary=_summary(result)
-    )
+    return Scene(panels, _scores(s, result), ("main second", "notes notes"), (1, 1), (1, 0), summary=_summary(result))
 
 
 def draw_own(s: Settings, result: OwnCurve) -> Scene:
@@ -252,14 +225,17 @@ def draw_own(s: Settings, result: OwnCurve) -> Scene:
     band, curve = _curve(s, fit, fit.curves[0])
     traces = [
         band,
-        marks.cloud(points.x[rows], points.y[rows], GREY, "Data", 6 if len(rows) < 200 else 3.5),
+        marks.cloud((points.x[rows], points.y[rows]), GREY, "Data", 6 if len(rows) < 200 else 3.5),
         curve | {"line": curve["line"] | {"width": 1.5}},
     ]
-    traces += [
-        marks.dots(points.x[odd], points.y[odd], VERMILION, "Outliers", 10, symbol="circle-open")
-    ] * bool(len(odd))
+    traces += [marks.dots((points.x[odd], points.y[odd]), VERMILION, "Outliers", 10, symbol="circle-open")] * bool(
+        len(odd)
+    )
     y = axis(as_label(s.data.labels[0]), span(points.y, fit.curves[0].mean, pad=0.12))
-    inside = f"{s.data.name}: {percent(np.mean(surprise < marks.DEVIATIONS_95))} of the points lie in the 95% that the others predict for them."
+    inside = (
+        f"{s.data.name}: {percent(np.mean(surprise < marks.DEVIATIONS_95))} of the points lie in the 95% that the "
+        "others predict for them."
+    )
     notes = [*_scores(s, fit), sentence(inside)]
     return Scene(
         [Panel("main", traces, layout(axis(as_label(s.data.x_label), span(fit.x, pad=0.01)), y))],
@@ -273,19 +249,11 @@ def draw_own(s: Settings, result: OwnCurve) -> Scene:
 
 def _written(kernel: gp.Kernel) -> str:
     if isinstance(kernel, Combination):
-        return (
-            _written(kernel.left)
-            + (r"\times " if isinstance(kernel, Product) else "+")
-            + _written(kernel.right)
-        )
+        return _written(kernel.left) + (r"\times " if isinstance(kernel, Product) else "+") + _written(kernel.right)
     values = {item.name: tex(getattr(kernel, item.name)) for item in fields(kernel)}
-    text = (
-        values.pop("variance") + r"\," + FORMULAS.get(type(kernel), rf"\mathrm{{{type(kernel).__name__}}}(r)")
-    )
+    text = values.pop("variance") + r"\," + FORMULAS.get(type(kernel), rf"\mathrm{{{type(kernel).__name__}}}(r)")
     return text + (
-        r"\big|_{"
-        + r",\ ".join(rf"\text{{{SYMBOLS.get(name, name)}}}={value}" for name, value in values.items())
-        + "}"
+        r"\big|_{" + r",\ ".join(rf"\text{{{SYMBOLS.get(name, name)}}}={value}" for name, value in values.items()) + "}"
     ) * bool(values)
 
 
@@ -298,6 +266,8 @@ def equations(s: Settings, result: Regression | Probed | OwnCurve) -> list[str]:
     return [
         *scaled,
         *(rf"K(x,x')={_written(curve.kernel)},\qquad R={tex(curve.noise)}" for curve in fit.curves),
-        r"\mathrm E[f(x)]=k^\top(\Sigma+RI)^{-1}y,\qquad\mathrm{Var}[f(x)]=K(x,x)-k^\top(\Sigma+RI)^{-1}k,\qquad\mathrm{Var}[y]=\mathrm{Var}[f]+R",
-        rf"\log p(y)=-\tfrac12y^\top(\Sigma+RI)^{{-1}}y-\tfrac12\log|2\pi(\Sigma+RI)|={tex(fit.curves[0].log_likelihood)}",
+        r"\mathrm E[f(x)]=k^\top(\Sigma+RI)^{-1}y,\qquad\mathrm{Var}[f(x)]=K(x,x)-k^\top(\Sigma+RI)^{-1}k,"
+        r"\qquad\mathrm{Var}[y]=\mathrm{Var}[f]+R",
+        r"\log p(y)=-\tfrac12y^\top(\Sigma+RI)^{-1}y-\tfrac12\log|2\pi(\Sigma+RI)|"
+        rf"={tex(fit.curves[0].log_likelihood)}",
     ]

@@ -20,28 +20,22 @@ def draw(s: Settings, result: Bridge) -> Scene:
     wide, half = (marks.DEVIATIONS_95 * np.sqrt(each.variance) for each in (dense, smoothed))
     traces = [
         marks.band(x, dense.mean - wide, dense.mean + wide, AMBER, opacity=0.2),
-        marks.guide(x, dense.mean, DENSE._replace(color=faint(AMBER, 0.6)), "Dense GP, 95% of f"),
-        *over_time(x, result.filtered, METHODS["filter"]._replace(width=1.6), "Kalman filter, 95%", 0.1)
-        * s.filter,
-        marks.line(x, smoothed.mean, KALMAN, "Kalman smoother, with its 95% dashed"),
+        marks.guide((x, dense.mean), DENSE._replace(color=faint(AMBER, 0.6)), "Dense GP, 95% of f"),
+        *over_time(x, result.filtered, METHODS["filter"]._replace(width=1.6), "Kalman filter, 95%", 0.1) * s.filter,
+        marks.line((x, smoothed.mean), KALMAN, "Kalman smoother, with its 95% dashed"),
         marks.guide(
-            [*x, np.nan, *x],
-            [*smoothed.mean - half, np.nan, *smoothed.mean + half],
-            Style(KALMAN.color, "dash", 1.2),
+            ([*x, np.nan, *x], [*smoothed.mean - half, np.nan, *smoothed.mean + half]), Style(KALMAN.color, "dash", 1.2)
         ),
-        marks.dots(points.x, points.y, INK, "Points", 8),
+        marks.dots((points.x, points.y), INK, "Points", 8),
     ]
     counts, slow, quick = np.log10(np.reshape(result.timings, (-1, 3))).T
     costs = [
-        marks.guide(counts, seconds, style) | {"mode": "lines+markers"}
+        marks.guide((counts, seconds), style) | {"mode": "lines+markers"}
         for seconds, style in ((slow, Style(AMBER)), (quick, KALMAN))
     ]
     panels = [
         Panel(
-            "main",
-            traces,
-            layout(axis("x", x[[0, -1]]), axis("y", span(points.y, -2.2, 2.2))),
-            [point_handles(points)],
+            "main", traces, layout(axis("x", x[[0, -1]]), axis("y", span(points.y, -2.2, 2.2))), [point_handles(points)]
         ),
         Panel(
             "time",
@@ -60,11 +54,11 @@ def draw(s: Settings, result: Bridge) -> Scene:
             zip(("Dense GP", "Kalman filter"), (fixed(each, 10) for each in result.log_likelihoods)),
             (AMBER, KALMAN.color),
         ),
+        sentence(f"Largest difference: {misses[0]} in the mean, and {misses[1]} in the variance. That is rounding."),
         sentence(
-            f"Largest difference: {misses[0]} in the mean, and {misses[1]} in the variance. That is rounding."
-        ),
-        sentence(
-            f"The state is {('f alone', 'f and its slope', 'f, its slope and its curvature')[result.model.start.size - 1]}. Given the state, past and future are independent."
+            "The state is "
+            f"{('f alone', 'f and its slope', 'f, its slope and its curvature')[result.model.start.size - 1]}. "
+            "Given the state, past and future are independent."
         ),
     ]
     return Scene(
@@ -81,7 +75,10 @@ def equations(s: Settings, result: Bridge) -> list[str]:
     """The state-space model of the kernel."""
     start, step, sensor = result.model.linear_parts("the equations")
     return [
-        rf"\left(\tfrac d{{dx}}+\lambda\right)^Df=\text{{white noise}},\qquad D={start.size},\quad\lambda=\sqrt{{2D-1}}/\ell={tex(np.sqrt(2 * start.size - 1) / s.length)},\qquad w=(f,\ f'/\lambda,\ \ldots)",
-        rf"\text{{For a step of 1: }}\Psi={tex(step.matrix[0])},\quad\Sigma_p=\Sigma_0-\Psi\Sigma_0\Psi^\top={tex(step.cov[0])},\quad\Sigma_0={tex(start.cov)},\quad\Phi={tex(sensor.matrix)},\quad\Sigma_m=R",
+        rf"\left(\tfrac d{{dx}}+\lambda\right)^Df=\text{{white noise}},\qquad D={start.size},"
+        rf"\quad\lambda=\sqrt{{2D-1}}/\ell={tex(np.sqrt(2 * start.size - 1) / s.length)},"
+        r"\qquad w=(f,\ f'/\lambda,\ \ldots)",
+        rf"\text{{For a step of 1: }}\Psi={tex(step.matrix[0])},\quad\Sigma_p=\Sigma_0-\Psi\Sigma_0\Psi^\top"
+        rf"={tex(step.cov[0])},\quad\Sigma_0={tex(start.cov)},\quad\Phi={tex(sensor.matrix)},\quad\Sigma_m=R",
         rf"\log\mathcal N(y;0,\Sigma+RI)=\sum_i\log p(y_i\mid y_{{1\ldots i-1}})={tex(result.log_likelihoods[1])}",
     ]

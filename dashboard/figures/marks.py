@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from core import Gaussian, radius_holding
 from core.batch import Array
-from dashboard.figures.scene import Trace
+from dashboard.figures.scene import XY, Trace
 from dashboard.figures.theme import GREY, INK, SEQUENTIAL, Style, faint
 
 DRAWN = 3000  # points in a trace; longer series are thinned
@@ -16,23 +16,22 @@ RADIUS_95 = radius_holding(0.95, 2)
 DEVIATIONS_95 = radius_holding(0.95, 1)
 
 
-def _scatter(x: ArrayLike, y: ArrayLike, mode: str, name: str, **more: Any) -> Trace:
+def _scatter(xy: XY, mode: str, name: str, **more: Any) -> Trace:
+    x, y = xy
     points = {"x": np.ravel(x).astype(float), "y": np.ravel(y).astype(float)}
     hover = "x+y" if name else "skip"
     return {"type": "scatter", **points, "mode": mode, "name": name, "hoverinfo": hover, **more}
 
 
-def line(
-    x: ArrayLike, y: ArrayLike, style: Style, name: str = "", fill: float = 0, ghost: bool = True
-) -> Trace:
+def line(xy: XY, style: Style, name: str = "", fill: float = 0, ghost: bool = True) -> Trace:
     """A curve, in which NaN is a break. `fill` is the opacity inside it; `ghost` keeps it when pinned."""
     filled = {"fill": "toself", "fillcolor": faint(style.color, fill), "hoveron": "points"} if fill else {}
-    return _scatter(x, y, "lines", name, line=style._asdict(), meta={"ghost": ghost}, **filled)
+    return _scatter(xy, "lines", name, line=style._asdict(), meta={"ghost": ghost}, **filled)
 
 
-def guide(x: ArrayLike, y: ArrayLike, style: Style, name: str = "", fill: float = 0) -> Trace:
+def guide(xy: XY, style: Style, name: str = "", fill: float = 0) -> Trace:
     """A line that is not a result, and so leaves no ghost."""
-    return line(x, y, style, name, fill, ghost=False)
+    return line(xy, style, name, fill, ghost=False)
 
 
 def joined(curves: ArrayLike) -> tuple[Array, Array]:
@@ -44,44 +43,33 @@ def joined(curves: ArrayLike) -> tuple[Array, Array]:
 
 def ellipse(gaussian: Gaussian, style: Style, name: str = "", fill: float = 0, points: int = 65) -> Trace:
     """The 95% region of a 2-D Gaussian, or of each in a batch."""
-    return line(*joined(gaussian.ellipse(RADIUS_95, points)), style, name, fill)
+    return line(joined(gaussian.ellipse(RADIUS_95, points)), style, name, fill)
 
 
-def dots(x: ArrayLike, y: ArrayLike, color: str, name: str = "", size: Any = 6, **marker: Any) -> Trace:
+def dots(xy: XY, color: str | list[str], name: str = "", size: Any = 6, **marker: Any) -> Trace:
     """Markers. `marker` may give Plotly's `symbol`, `opacity` and `line`."""
-    return _scatter(x, y, "markers", name, marker={"color": color, "size": size, **marker})
+    return _scatter(xy, "markers", name, marker={"color": color, "size": size, **marker})
 
 
-def cloud(x: ArrayLike, y: ArrayLike, color: str, name: str = "", size: float = 4) -> Trace:
-    """Many plain dots. Drawn as lines of no length they are one SVG path, not an element each."""
-    style = {"color": color, "width": size, "simplify": False}
-    return _scatter(x, y, "lines", name, line=style, meta={"cloud": True}, hoverinfo="skip")
+def cloud(xy: XY, color: str, name: str = "", size: float = 4) -> Trace:
+    """Many plain dots, which the pointer ignores."""
+    return dots(xy, color, name, size) | {"hoverinfo": "skip"}
 
 
-def band(
-    x: ArrayLike, low: ArrayLike, high: ArrayLike, color: str, name: str = "", opacity: float = 0.16
-) -> Trace:
+def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, color: str, name: str = "", opacity: float = 0.16) -> Trace:
     """The area between two curves."""
     x, low, high = np.broadcast_arrays(x, low, high)
     edge = np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]])
-    return _scatter(*edge, "none", name, fill="toself", fillcolor=faint(color, opacity), hoverinfo="skip")
+    return _scatter(edge, "none", name, fill="toself", fillcolor=faint(color, opacity), hoverinfo="skip")
 
 
-def words(
-    x: ArrayLike, y: ArrayLike, text: Sequence[str], color: str = INK, at: str = "middle center"
-) -> Trace:
+def words(xy: XY, text: Sequence[str], color: str = INK, at: str = "middle center") -> Trace:
     """Labels at points."""
-    return _scatter(x, y, "text", "", text=list(text), textposition=at, textfont={"color": color})
+    return _scatter(xy, "text", "", text=list(text), textposition=at, textfont={"color": color})
 
 
 def heatmap(
-    x: ArrayLike,
-    y: ArrayLike,
-    z: ArrayLike,
-    low: float,
-    high: float,
-    scale: Any = SEQUENTIAL,
-    smooth: bool = True,
+    x: ArrayLike, y: ArrayLike, z: ArrayLike, low: float, high: float, scale: Any = SEQUENTIAL, smooth: bool = True
 ) -> Trace:
     """z (len(y), len(x)) in colour, from `low` to `high`."""
     grid = {"x": np.asarray(x, float), "y": np.asarray(y, float), "z": np.asarray(z, float)}
@@ -126,14 +114,8 @@ def scattered(*series: Array) -> Array:
 
 def arrow(start: ArrayLike, end: ArrayLike, style: Style, name: str = "") -> Trace:
     """A line from one point to another, with a head."""
-    head = {
-        "symbol": "arrow",
-        "angleref": "previous",
-        "size": [0, 12],
-        "color": style.color,
-        "line": {"width": 0},
-    }
-    return guide(*np.transpose([start, end]), style, name) | {"mode": "lines+markers", "marker": head}
+    head = {"symbol": "arrow", "angleref": "previous", "size": [0, 12], "color": style.color, "line": {"width": 0}}
+    return guide(np.array([start, end]).T, style, name) | {"mode": "lines+markers", "marker": head}
 
 
 def bell(gaussian: Gaussian, ends: tuple[float, float]) -> tuple[Array, Array]:

@@ -17,37 +17,33 @@ BEST = Style(INK, width=2.6)
 def draw_induced(s: Settings, result: Induced) -> Scene:
     """The unit q-ball, and its image inside or outside a p-ball."""
     matrix, p, q = result.matrix, plain(s.p), plain(s.q)
-    before = [marks.line(*result.ball.T, MAIN, f"Unit {q}-ball, and its image", fill=0.14)]
+    before = [marks.line(result.ball.T, MAIN, f"Unit {q}-ball, and its image", fill=0.14)]
     after = [
-        marks.line(*matrix @ result.ball.T, MAIN, fill=0.14),
-        marks.line(*s.radius * unit_ball(s.p).T, Style(VERMILION, "dash"), f"{p}-ball of radius r"),
+        marks.line(matrix @ result.ball.T, MAIN, fill=0.14),
+        marks.line(s.radius * unit_ball(s.p).T, Style(VERMILION, "dash"), f"{p}-ball of radius r"),
     ]
     for unit, style, name in zip(np.eye(2), COLUMNS, ("First column", "Second column")):
         before.append(marks.arrow((0, 0), unit, style, name))
-        after.append(marks.guide(*np.outer(matrix @ unit, (0, 1)), style))
+        after.append(marks.guide(np.outer(matrix @ unit, (0, 1)), style))
     notes = [
         formula("A =", matrix),
         sentence("The norm is the least r for which the dashed ball holds the whole image."),
     ]
     if s.reveal:
         before.append(marks.arrow((0, 0), result.vector, BEST, "The x that is stretched most"))
-        after.append(marks.line(*result.norm * unit_ball(s.p).T, Style(AMBER), "The smallest ball that fits"))
+        after.append(marks.line(result.norm * unit_ball(s.p).T, Style(AMBER), "The smallest ball that fits"))
         after.append(marks.arrow((0, 0), matrix @ result.vector, BEST))
         verdict = (
             "Your r is right."
             if abs(s.radius - result.norm) <= 0.01
             else f"Your r is {fixed(abs(s.radius - result.norm))} too {'large' if s.radius > result.norm else 'small'}."
         )
-        notes += [
-            formula(f"‖A‖_{{{q}→{p}}} = {number(result.norm, 4)} at x =", result.vector),
-            sentence(verdict),
-        ]
+        notes += [formula(f"‖A‖_{{{q}→{p}}} = {number(result.norm, 4)} at x =", result.vector), sentence(verdict)]
 
     handles = [
-        Handles(f"column{j + 1}", *matrix[:, j], "Drag the column", style.color)
-        for j, style in enumerate(COLUMNS)
+        Handles(f"column{j + 1}", matrix[:, j], "Drag the column", style.color) for j, style in enumerate(COLUMNS)
     ]
-    handles.append(Handles("radius", s.radius, 0, "Drag the radius", VERMILION, "x"))
+    handles.append(Handles("radius", (s.radius, 0), "Drag the radius", VERMILION, "x"))
     reach = max(4.0, 2.0 ** np.ceil(np.log2(1.05 * max(s.radius, result.norm * s.reveal))))
     panels = [
         Panel(
@@ -56,17 +52,10 @@ def draw_induced(s: Settings, result: Induced) -> Scene:
             layout(axis("(Ax)₁", (-reach, reach)), axis("(Ax)₂", (-reach, reach)), "After A", equal=True),
             handles,
         ),
-        Panel(
-            "source", before, layout(axis("x₁", (-1.3, 1.3)), axis("x₂", (-1.3, 1.3)), "Before A", equal=True)
-        ),
+        Panel("source", before, layout(axis("x₁", (-1.3, 1.3)), axis("x₂", (-1.3, 1.3)), "Before A", equal=True)),
     ]
     return Scene(
-        panels,
-        notes,
-        ("source main", "notes main"),
-        (3, 5),
-        (3, 2),
-        summary=f"p = {p}, q = {q}, r = {plain(s.radius)}",
+        panels, notes, ("source main", "notes main"), (3, 5), (3, 2), summary=f"p = {p}, q = {q}, r = {plain(s.radius)}"
     )
 
 
@@ -75,30 +64,17 @@ def draw_gallery(s: Settings, balls: Array) -> Scene:
     centres = np.array([(2.5 * (i % 7), -3.1 * (i // 7)) for i in range(len(GALLERY))])
     placed, concave = balls[:-1] + centres[:, None], np.array(GALLERY) < 1
     rows = [
-        marks.guide(
-            *marks.joined(placed[~concave]), MAIN._replace(width=1.6), "A norm: the ball is convex", fill=0.14
-        ),
-        marks.guide(
-            *marks.joined(placed[concave]), Style(AMBER, width=1.6), "Below 1, a quasi-norm", fill=0.2
-        ),
-        marks.words(
-            centres[:, 0], centres[:, 1] + 1.05, [f"p = {plain(p)}" for p in GALLERY], at="top center"
-        ),
+        marks.guide(marks.joined(placed[~concave]), MAIN._replace(width=1.6), "A norm: the ball is convex", fill=0.14),
+        marks.guide(marks.joined(placed[concave]), Style(AMBER, width=1.6), "Below 1, a quasi-norm", fill=0.2),
+        marks.words((centres[:, 0], centres[:, 1] + 1.05), [f"p = {plain(p)}" for p in GALLERY], at="top center"),
     ]
-    large = [
-        marks.guide(*unit_ball(2).T, GUIDE),
-        marks.line(*balls[-1].T, Style(VERMILION), "The slider's p", fill=0.14),
-    ]
+    large = [marks.guide(unit_ball(2).T, GUIDE), marks.line(balls[-1].T, Style(VERMILION), "The slider's p", fill=0.14)]
     panels = [
         Panel(
-            "main",
-            large,
-            layout(axis("x₁", (-1.15, 1.15)), axis("x₂", (-1.15, 1.15)), f"p = {plain(s.p)}", equal=True),
+            "main", large, layout(axis("x₁", (-1.15, 1.15)), axis("x₂", (-1.15, 1.15)), f"p = {plain(s.p)}", equal=True)
         ),
         Panel(
-            "all",
-            rows,
-            layout(axis("", (-1.2, 16.2), visible=False), axis("", (-7.4, 2), visible=False), equal=True),
+            "all", rows, layout(axis("", (-1.2, 16.2), visible=False), axis("", (-7.4, 2), visible=False), equal=True)
         ),
     ]
     return Scene(panels, grid=("all main",), columns=(5, 3), summary=f"p = {plain(s.p)}")
@@ -106,12 +82,11 @@ def draw_gallery(s: Settings, balls: Array) -> Scene:
 
 def equations(s: Settings, result: Induced | Array) -> list[str]:
     """The p-norm, and the induced norm."""
-    lines = [
-        rf"\|x\|_p=\left(|x_1|^p+|x_2|^p\right)^{{1/p}},\qquad\|x\|_\infty=\max(|x_1|,|x_2|),\qquad p={tex(s.p)}"
-    ]
+    lines = [rf"\|x\|_p=\left(|x_1|^p+|x_2|^p\right)^{{1/p}},\qquad\|x\|_\infty=\max(|x_1|,|x_2|),\qquad p={tex(s.p)}"]
     if isinstance(result, Induced):
         value = tex(result.norm) if s.reveal else "?"
         lines.append(
-            rf"\|A\|_{{q\to p}}=\max_{{x\ne0}}\frac{{\|Ax\|_p}}{{\|x\|_q}}={value},\qquad A={tex(result.matrix)},\quad q={tex(s.q)}"
+            rf"\|A\|_{{q\to p}}=\max_{{x\ne0}}\frac{{\|Ax\|_p}}{{\|x\|_q}}={value},\qquad A={tex(result.matrix)},"
+            rf"\quad q={tex(s.q)}"
         )
     return lines

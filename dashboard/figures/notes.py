@@ -46,10 +46,7 @@ def _cells(values: ArrayLike) -> list[list[str]]:
     largest = np.fmax.reduce(abs(array), None)
     if 0.1 <= largest < 1000:
         return [[fixed(cell) if cell else "0" for cell in row] for row in array]
-    return [
-        [number(0 if abs(cell) < 1e-12 * largest else cell, 2 + (largest > 1)) for cell in row]
-        for row in array
-    ]
+    return [[number(0 if abs(cell) < 1e-12 * largest else cell, 2 + (largest > 1)) for cell in row] for row in array]
 
 
 def heading(text: str) -> Note:
@@ -64,9 +61,7 @@ def sentence(text: str, warning: bool = False) -> Note:
 
 def formula(*parts: str | ArrayLike) -> Note:
     """Text, numbers and matrices in a row. In the text, _{…} is a subscript."""
-    shown = [
-        p if isinstance(p, str) else _cells(p) if np.size(p) > 1 else number(np.ravel(p)[0]) for p in parts
-    ]
+    shown = [p if isinstance(p, str) else _cells(p) if np.size(p) > 1 else number(np.ravel(p)[0]) for p in parts]
     return {"type": "formula", "parts": shown}
 
 

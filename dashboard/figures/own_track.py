@@ -20,24 +20,21 @@ def _stretches(result: Tracked, *series: np.ndarray) -> list[np.ndarray]:
     """The rows to draw, for each track."""
     record = result.fitted.record
     kept = np.union1d(
-        marks.extremes(*(each[: len(record.times)] for each in series)),
-        np.append(record.starts, record.starts[1:] - 1),
+        marks.extremes(*(each[: len(record.times)] for each in series)), np.append(record.starts, record.starts[1:] - 1)
     )
     return np.split(kept, np.searchsorted(kept, record.starts[1:]))
 
 
 def _merged(traces: list[Trace]) -> Trace:
     """Like traces as one, with breaks between them."""
-    return traces[0] | {
-        side: np.concatenate([np.append(trace[side], np.nan) for trace in traces]) for side in "xy"
-    }
+    return traces[0] | {side: np.concatenate([np.append(trace[side], np.nan) for trace in traces]) for side in "xy"}
 
 
 def _points(result: Tracked, x: np.ndarray, y: np.ndarray) -> list[Trace]:
     rows, odd = marks.scattered(x, y), np.flatnonzero(result.outliers)[: marks.DRAWN // 10]
-    dots = marks.cloud(x[rows], y[rows], faint(GREY, 0.8), "Measurements", 5 if len(rows) < 500 else 2.5)
+    dots = marks.cloud((x[rows], y[rows]), faint(GREY, 0.8), "Measurements", 5 if len(rows) < 500 else 2.5)
     return [dots] + [
-        marks.dots(x[odd], y[odd], VERMILION, "Outliers", 10, symbol="circle-open", line={"width": 2})
+        marks.dots((x[odd], y[odd]), VERMILION, "Outliers", 10, symbol="circle-open", line={"width": 2})
     ] * bool(len(odd))
 
 
@@ -50,49 +47,36 @@ def _in_time(result: Tracked, column: int, name: str, x_label: str) -> Panel:
     ):
         style = METHODS[key]._replace(width=1.3 if key == "filter" else 2.4)
         pieces = [
-            over_time(times[rows], estimate[rows], style, label)
-            for rows in _stretches(result, estimate.mean[:, 0])
+            over_time(times[rows], estimate[rows], style, label) for rows in _stretches(result, estimate.mean[:, 0])
         ]
         traces += map(_merged, map(list, zip(*pieces)))
     ahead = np.arange(len(record.times) - 1, len(times))
     forecast = over_time(times[ahead], each.smoothed[ahead], FORECAST, "Forecast, 95%") * (len(ahead) > 1)
-    y = axis(
-        as_label(record.labels[column]), span(record.values[:, column], each.smoothed.mean[:, 0], pad=0.12)
-    )
+    y = axis(as_label(record.labels[column]), span(record.values[:, column], each.smoothed.mean[:, 0], pad=0.12))
     return Panel(name, traces + forecast, layout(axis(x_label, span(times, pad=0.01)), y))
 
 
 def _in_plane(result: Tracked) -> Panel:
     record = result.fitted.record
     traces = _points(result, *record.values.T)
-    for key, label, part in (
-        ("filter", "Filter", "filtered"),
-        ("smoother", "Smoother, 95% ellipses", "smoothed"),
-    ):
+    for key, label, part in (("filter", "Filter", "filtered"), ("smoother", "Smoother, 95% ellipses", "smoothed")):
         states = [getattr(each, part) for each in result.tracks]
         mean, style = (
             np.column_stack([each.mean[:, 0] for each in states]),
             METHODS[key]._replace(width=1.2 if key == "filter" else 2.4),
         )
-        traces.append(
-            _merged([marks.line(*mean[rows].T, style, label) for rows in _stretches(result, *mean.T)])
-        )
+        traces.append(_merged([marks.line(mean[rows].T, style, label) for rows in _stretches(result, *mean.T)]))
 
     def rings(rows: np.ndarray, style: Style) -> Trace:
         variances = np.column_stack([each.variance[rows, 0] for each in states])
         return marks.guide(
-            *marks.joined(
-                Gaussian.trusted(mean[rows], variances[..., None] * np.eye(2)).ellipse(marks.RADIUS_95, 25)
-            ),
+            marks.joined(Gaussian.trusted(mean[rows], variances[..., None] * np.eye(2)).ellipse(marks.RADIUS_95, 25)),
             thin(style),
         )
 
     traces.append(rings(np.linspace(0, len(record.times) - 1, 25).astype(int), METHODS["smoother"]))
     if len(ahead := np.arange(len(record.times) - 1, len(mean))) > 1:
-        traces += [
-            marks.line(*mean[ahead].T, FORECAST, "Forecast"),
-            rings(ahead[[len(ahead) // 2, -1]], FORECAST),
-        ]
+        traces += [marks.line(mean[ahead].T, FORECAST, "Forecast"), rings(ahead[[len(ahead) // 2, -1]], FORECAST)]
     x, y = (
         axis(as_label(label), span(values, estimate))
         for label, values, estimate in zip(record.labels, record.values.T, mean.T)
@@ -102,15 +86,14 @@ def _in_plane(result: Tracked) -> Panel:
 
 def verdict(result: Tracked) -> Note:
     """Whether the innovations are as large, as independent and as light-tailed as the model says."""
-    slack, outliers = 3 / np.sqrt(max(result.count, 1)), int(result.outliers.sum())
+    slack, outliers = 3 / np.sqrt(max(result.checked, 1)), int(result.outliers.sum())
     marked = (
-        f" {outliers:,} outlier{'s are' if outliers > 1 else ' is'} {'left out' if result.fitted.left_out.any() else 'marked'}."
-        * bool(outliers)
+        f" {outliers:,} outlier{'s are' if outliers > 1 else ' is'} "
+        f"{'left out' if result.fitted.left_out.any() else 'marked'}." * bool(outliers)
     )
-    if result.count < 10:
+    if result.checked < 10:
         return sentence(
-            "There are too few rows to check the model, and its noise levels are rough." + marked,
-            warning=True,
+            "There are too few rows to check the model, and its noise levels are rough." + marked, warning=True
         )
     if result.spread < 1e-3:
         return sentence("The data follow the model exactly, so there is no noise to estimate.", warning=True)
@@ -119,16 +102,14 @@ def verdict(result: Tracked) -> Note:
         faults.append(f"they are {fixed(result.spread)} times as large as it expects")
     if abs(result.memory) > max(slack, 0.05):
         faults.append(f"each predicts the next (correlation {fixed(result.memory)})")
-    if outliers > max(2, result.count / 500) and not result.fitted.left_out.any():
+    if outliers > max(2, result.checked / 500) and not result.fitted.left_out.any():
         faults.append("too many are far out")
     if faults:
         return sentence(
             f"The innovations do not support the model: {', and '.join(faults)}. Treat its 95% with care.{marked}",
             warning=True,
         )
-    return sentence(
-        "The innovations support the model: they are as large as it expects, and independent." + marked
-    )
+    return sentence("The innovations support the model: they are as large as it expects, and independent." + marked)
 
 
 def draw(s: Settings, result: Tracked) -> Scene:
@@ -140,20 +121,15 @@ def draw(s: Settings, result: Tracked) -> Scene:
     if len(extents) == 2 and (record.map or extents.max() < 8 * extents.min()):
         panels = [_in_plane(result)]
     else:
-        panels = [
-            _in_time(result, i, name, x_label) for i, name in enumerate(("main", "second")[: len(extents)])
-        ]
+        panels = [_in_time(result, i, name, x_label) for i, name in enumerate(("main", "second")[: len(extents)])]
         grid = ("main notes", f"{panels[-1].name} side")
 
-    surprises = [
-        marks.band(span(record.times), -marks.DEVIATIONS_95, marks.DEVIATIONS_95, GREY, opacity=0.14)
-    ]
+    surprises = [marks.band(span(record.times), -marks.DEVIATIONS_95, marks.DEVIATIONS_95, GREY, opacity=0.14)]
     for each in result.tracks:
         rows = marks.extremes(each.innovations)
         surprises.append(
             marks.cloud(
-                result.times[rows],
-                each.innovations[rows].clip(-6, 6),
+                (result.times[rows], each.innovations[rows].clip(-6, 6)),
                 METHODS["filter"].color,
                 size=4 if len(rows) < 500 else 2,
             )
@@ -180,9 +156,7 @@ def draw(s: Settings, result: Tracked) -> Scene:
         ]
         notes += [table((f"{moving}, fitted", "Noise sd", "Σₘ", "q"), levels)]
     notes.append(
-        verdict(result)
-        if fits
-        else verdict(result) | {"text": "With the learned model. " + verdict(result)["text"]}
+        verdict(result) if fits else verdict(result) | {"text": "With the learned model. " + verdict(result)["text"]}
     )
     if (s.believed_noise, s.believed_process) != (1, 1):
         notes.append(sentence("The sliders have moved the filter away from the fitted levels."))
@@ -204,9 +178,11 @@ def equations(s: Settings, result: Tracked) -> list[str]:
         step = (
             r"\Psi=1,\quad\Sigma_p=q\Delta"
             if fit.order == 1
-            else r"\Psi=\begin{bmatrix}1&\Delta\\0&1\end{bmatrix},\quad\Sigma_p=q\begin{bmatrix}\Delta^3/3&\Delta^2/2\\\Delta^2/2&\Delta\end{bmatrix}"
+            else r"\Psi=\begin{bmatrix}1&\Delta\\0&1\end{bmatrix},"
+            r"\quad\Sigma_p=q\begin{bmatrix}\Delta^3/3&\Delta^2/2\\\Delta^2/2&\Delta\end{bmatrix}"
         )
         lines.append(
-            rf"{step},\qquad q={tex(s.believed_process * fit.density)},\quad\Sigma_m={tex(s.believed_noise**2 * fit.noise)}"
+            rf"{step},\qquad q={tex(s.believed_process * fit.density)},"
+            rf"\quad\Sigma_m={tex(s.believed_noise**2 * fit.noise)}"
         )
     return [*lines, *FILTER_EQUATIONS]

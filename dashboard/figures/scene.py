@@ -4,6 +4,7 @@ import base64
 import json
 import math
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -13,7 +14,9 @@ from numpy.typing import ArrayLike
 from dashboard.figures.theme import BLUE, GREY, GRID, INK
 
 Trace = dict[str, Any]  # as Plotly takes it
+XY = Iterable[Any]  # x and then y, each a number or an array
 Note = dict[str, Any]  # see `notes`
+FONT = '"Source Sans", sans-serif'  # Streamlit's own
 CLEAR = "rgba(0,0,0,0)"
 
 
@@ -21,8 +24,7 @@ class Handles(NamedTuple):
     """Points that can be dragged. Their `name` comes back in the gesture."""
 
     name: str
-    x: ArrayLike
-    y: ArrayLike
+    xy: XY
     tip: str
     color: str = BLUE
     along: str = "xy"  # or "x", or "y"
@@ -85,17 +87,15 @@ def _power_of_ten(value: float) -> str:
     return f"{lead}·10<sup>{int(power)}</sup>".removeprefix("1·").replace("-", "−")
 
 
-def layout(
-    x: dict[str, Any], y: dict[str, Any], title: str = "", equal: bool = False, **more: Any
-) -> dict[str, Any]:
+def layout(x: dict[str, Any], y: dict[str, Any], title: str = "", equal: bool = False, **more: Any) -> dict[str, Any]:
     """A panel's layout. With `equal`, a unit is as long on both axes."""
     left, bottom = (56 if y.get("visible", True) else 6), (42 if x.get("visible", True) else 6)
     return {
         "xaxis": x,
         "yaxis": y | {"scaleanchor": "x"} if equal else y,
-        **({"title": {"text": title, "x": 0, "xref": "paper", "font": {"size": 14}}} if title else {}),
+        **({"title": {"text": title, "x": 0, "xref": "paper", "font": {"size": 15}}} if title else {}),
         "margin": {"l": left, "r": 12, "t": 28 if title else 8, "b": bottom},
-        "font": {"size": 13, "color": INK},
+        "font": {"size": 13, "color": INK, "family": FONT},
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
         "showlegend": False,  # the chart draws one legend for all panels
@@ -134,8 +134,7 @@ def encode(scene: Scene) -> str:
     for panel in scene.panels:
         figure = _json({"data": panel.traces, "layout": panel.layout})
         handles = [
-            group._replace(x=np.atleast_1d(group.x), y=np.atleast_1d(group.y))._asdict()
-            for group in panel.handles
+            group._asdict() | {"xy": None} | dict(zip("xy", np.atleast_1d(*group.xy))) for group in panel.handles
         ]
         rest = _json({"name": panel.name, "digest": zlib.crc32(figure.encode()), "handles": handles})
         panels.append(f'{rest[:-1]},"figure":{figure}}}')

@@ -18,16 +18,11 @@ def principal_axes(gaussian: Gaussian) -> Array:
     return axes * np.where(axes.diagonal() < 0, -1, 1)[:, None]
 
 
-def shape_handles(
-    gaussian: Gaussian, name: str = "shape", color: str = BLUE, radius: float = RADIUS_95
-) -> Handles:
+def shape_handles(gaussian: Gaussian, name: str = "shape", color: str = BLUE, radius: float = RADIUS_95) -> Handles:
     """The mean, and then the four ends of the axes."""
     ends = radius * principal_axes(gaussian)
     return Handles(
-        name,
-        *(gaussian.mean + np.vstack([np.zeros(2), ends, -ends])).T,
-        "Drag to move, turn or stretch",
-        color,
+        name, (gaussian.mean + np.vstack([np.zeros(2), ends, -ends])).T, "Drag to move, turn or stretch", color
     )
 
 

@@ -15,7 +15,7 @@ from dashboard.scenarios.tracking import CLOUD, Run, Score, scores
 from dashboard.scenarios.worlds import Settings
 
 RING = 3.0  # bearings alone are drawn at this distance from the sensor
-ELLIPSES = 12  # along a track
+ELLIPSES = 8  # along a track
 CORNERS = 25  # points of each ellipse
 HIDDEN = VIOLET
 
@@ -33,8 +33,8 @@ def _way(key: str) -> str:
 
 
 def _measurements(x: Array, y: Array) -> tuple[Trace, Handles]:
-    cloud = revealed(marks.cloud(x, y, GREY, "Measurements", 5.5), "forwards")
-    return cloud, Handles("measurement", x, y, "Drag to make an outlier", GREY, roaming=True)
+    cloud = revealed(marks.cloud((x, y), GREY, "Measurements", 5.5), "forwards")
+    return cloud, Handles("measurement", (x, y), "Drag to make an outlier", GREY, roaming=True)
 
 
 def _occlusion(s: Settings, low: float, high: float) -> tuple[list[Trace], list[Handles]]:
@@ -42,9 +42,7 @@ def _occlusion(s: Settings, low: float, high: float) -> tuple[list[Trace], list[
     if not s.gap_length or s.gap_start > s.steps:
         return [], []
     ends = np.array([s.gap_start, min(s.gap_start + s.gap_length, s.steps + 1)]) - 0.5
-    grips = Handles(
-        "gap", ends, [0.93 * high + 0.07 * low] * 2, "Drag the occlusion's end", HIDDEN, "x", rule=True
-    )
+    grips = Handles("gap", (ends, [0.93 * high + 0.07 * low] * 2), "Drag the occlusion's end", HIDDEN, "x", rule=True)
     return [marks.band(ends, low, high, HIDDEN, "Occlusion", 0.13)], [grips]
 
 
@@ -52,20 +50,15 @@ def _in_time(s: Settings, run: Run, scored: dict[str, Score], names: dict[str, s
     times, truth = np.arange(1, s.steps + 1), run.world.drawn(run.states)[:, 0]
     ends = span(truth, run.xs, pad=0.15)
     traces, handles = _occlusion(s, *ends)
+    twins = {"ukf": "filter", "iekf": "filter", "uks": "smoother"} if is_linear(run.model) else {}
     for key, score in scored.items():
-        traces += [
-            revealed(trace, _way(key))
-            for trace in over_time(
-                times, score.drawn, METHODS[key], f"{names[key]}, 95%", 0.2 / max(1.4, len(scored) ** 0.7)
-            )
-        ]
+        band, mean = over_time(times, score.drawn, METHODS[key], f"{names[key]}, 95%")
+        traces += [revealed(trace, _way(key)) for trace in ([mean] if twins.get(key) in scored else [band, mean])]
     if isinstance(cloud := run.estimates.get("particles", (0, 0))[1], ParticleRun):
         few = run.world.drawn(cloud.cloud[:, :: 1 + s.steps // 20])
         traces.append(
             revealed(
-                marks.cloud(
-                    np.repeat(times, few.shape[1]), few, faint(METHODS["particles"].color, 0.5), size=2.5
-                ),
+                marks.cloud((np.repeat(times, few.shape[1]), few), faint(METHODS["particles"].color, 0.5), size=2.5),
                 "forwards",
                 few.shape[1],
             )
@@ -73,11 +66,9 @@ def _in_time(s: Settings, run: Run, scored: dict[str, Score], names: dict[str, s
     dots, grips = _measurements(times, run.xs[:, 0])
     traces.append(dots | {"name": "Measured sine"} if s.sensor == "sine" else dots)
     if s.truth:
-        traces.append(revealed(marks.guide(times, truth, TRUTH, "Truth"), "forwards"))
+        traces.append(revealed(marks.guide((times, truth), TRUTH, "Truth"), "forwards"))
     y = axis("angle (radians)" if s.motion == "pendulum" else "position", ends)
-    return Panel(
-        "main", traces, layout(axis("step", (0, s.steps + 1)), y), [*handles, grips._replace(along="y")]
-    )
+    return Panel("main", traces, layout(axis("step", (0, s.steps + 1)), y), [*handles, grips._replace(along="y")])
 
 
 def _in_plane(s: Settings, run: Run, scored: dict[str, Score], names: dict[str, str]) -> Panel:
@@ -85,7 +76,7 @@ def _in_plane(s: Settings, run: Run, scored: dict[str, Score], names: dict[str, 
     traces, handles, extent = [], [], [truth]
     gap = np.arange(s.gap_start - 1, min(s.gap_start - 1 + s.gap_length, s.steps))
     if len(gap) and s.truth:
-        traces.append(marks.guide(*truth[gap].T, Style(faint(HIDDEN, 0.18), width=22)))
+        traces.append(marks.guide(truth[gap].T, Style(faint(HIDDEN, 0.18), width=22)))
     if s.sensor != "camera":
         dots, grips = _measurements(*located(s, run.xs).T)
         traces, handles = [*traces, dots], [grips]
@@ -93,50 +84,37 @@ def _in_plane(s: Settings, run: Run, scored: dict[str, Score], names: dict[str, 
     if s.sensor in ("range_bearing", "bearing", "camera"):
         at = np.array([0, -1] if s.sensor == "camera" else [s.sensor_x, s.sensor_y])
         extent.append(at[None])
-        traces.append(
-            marks.dots(*at, INK, "Camera" if s.sensor == "camera" else "Sensor", 17, symbol="triangle-up")
-        )
+        traces.append(marks.dots(at, INK, "Camera" if s.sensor == "camera" else "Sensor", 17, symbol="triangle-up"))
         if s.sensor != "camera":
-            handles.append(Handles("sensor", *at, "Drag the sensor", INK))
-            rays = (
-                at
-                + np.multiply.outer(located(s, run.xs) - at, (0, 1 if s.sensor == "range_bearing" else 30)).mT
-            )
-            traces += [revealed(marks.guide(*marks.joined(rays), Style(GREY, "dot", 1)), "filter", 3)] * bool(
-                s.step
-            )
+            handles.append(Handles("sensor", at, "Drag the sensor", INK))
+            rays = at + np.multiply.outer(located(s, run.xs) - at, (0, 1 if s.sensor == "range_bearing" else 30)).mT
+            traces += [revealed(marks.guide(marks.joined(rays), Style(GREY, "dot", 1)), "filter", 3)] * bool(s.step)
 
-    for key, score in sorted(
-        scored.items(), key=lambda item: item[0] not in SMOOTHERS
-    ):  # thick lines beneath
+    for key, score in sorted(scored.items(), key=lambda item: item[0] not in SMOOTHERS):  # thick lines beneath
         style, source = METHODS[key], run.estimates[key].source
         if isinstance(source, ParticleRun):
             each = 1 if s.step else every
             cloud = marks.cloud(
-                *np.moveaxis(run.world.drawn(source.cloud[::each]), -1, 0), faint(style.color, 0.6), size=3
+                np.moveaxis(run.world.drawn(source.cloud[::each]), -1, 0), faint(style.color, 0.6), size=3
             )
             traces.append(revealed(cloud, "filter", CLOUD) if s.step else cloud)
         else:
             rings = marks.guide(
-                *marks.joined(score.drawn[every // 2 :: every].ellipse(marks.RADIUS_95, CORNERS)), thin(style)
+                marks.joined(score.drawn[every // 2 :: every].ellipse(marks.RADIUS_95, CORNERS)), thin(style)
             )
             traces += [] if s.step else [rings]
             if s.step:
                 rings = marks.guide(
-                    *marks.joined(score.drawn.ellipse(marks.RADIUS_95, CORNERS)),
-                    style._replace(width=1.8),
-                    fill=0.15,
+                    marks.joined(score.drawn.ellipse(marks.RADIUS_95, CORNERS)), style._replace(width=1.8), fill=0.15
                 )
                 traces.append(revealed(rings, "smoother" if key in SMOOTHERS else "filter", CORNERS + 1))
-        traces.append(revealed(marks.line(*score.drawn.mean.T, style, names[key]), _way(key)))
+        traces.append(revealed(marks.line(score.drawn.mean.T, style, names[key]), _way(key)))
     if s.truth:
-        traces.append(revealed(marks.guide(*truth.T, TRUTH, "Truth"), "forwards"))
-        traces.append(marks.words(*truth[0], ["  start"], at="bottom right"))
+        traces.append(revealed(marks.guide(truth.T, TRUTH, "Truth"), "forwards"))
+        traces.append(marks.words(truth[0], ["  start"], at="bottom right"))
     x, y = (span(values, pad=0.12) for values in np.vstack(extent).T)
     titles = ("sideways u", "depth w", "From above") if s.sensor == "camera" else ("x", "y", "")
-    return Panel(
-        "main", traces, layout(axis(titles[0], x), axis(titles[1], y), titles[2], equal=True), handles
-    )
+    return Panel("main", traces, layout(axis(titles[0], x), axis(titles[1], y), titles[2], equal=True), handles)
 
 
 def _camera(s: Settings, run: Run) -> Panel:
@@ -151,17 +129,11 @@ def _camera(s: Settings, run: Run) -> Panel:
     traces = []
     for box, style, key in boxes:
         outline = marks.guide(
-            *marks.joined(box[::every, [[0, 1], [2, 1], [2, 3], [0, 3], [0, 1]]]),
-            style,
-            key * (key not in METHODS),
+            marks.joined(box[::every, [[0, 1], [2, 1], [2, 3], [0, 3], [0, 1]]]), style, key * (key not in METHODS)
         )
-        traces.append(
-            revealed(outline, "smoother" if key in SMOOTHERS else "filter", 6) if s.step else outline
-        )
+        traces.append(revealed(outline, "smoother" if key in SMOOTHERS else "filter", 6) if s.step else outline)
     x, y = (span(run.xs[:, i::2].clip(-3, 3)) for i in (0, 1))
-    return Panel(
-        "side", traces, layout(axis("u/(1+w)", x), axis("v/(1+w)", y), "As the camera sees it", equal=True)
-    )
+    return Panel("side", traces, layout(axis("u/(1+w)", x), axis("v/(1+w)", y), "As the camera sees it", equal=True))
 
 
 def _innovations(s: Settings, run: Run, names: dict[str, str]) -> Panel:
@@ -175,31 +147,23 @@ def _innovations(s: Settings, run: Run, names: dict[str, str]) -> Panel:
             with np.errstate(all="ignore"):
                 white = diagnostics.standardized_innovations(source).clip(-4.3, 4.3)
             key = {"smoother": "filter", "lag": "filter", "uks": "ukf"}.get(key, key)
-            traces.append(marks.cloud(np.repeat(times, white.shape[1]), white, METHODS[key].color, size=4))
+            traces.append(marks.cloud((np.repeat(times, white.shape[1]), white), METHODS[key].color, size=4))
             title = f"{names[key]}'s innovations; 95% belong in the band"
             break
-    return Panel(
-        "side", traces, layout(axis("step", (0, s.steps + 1)), axis("in σ, up to 4.3", ends), title), handles
-    )
+    return Panel("side", traces, layout(axis("step", (0, s.steps + 1)), axis("in σ, up to 4.3", ends), title), handles)
 
 
 def _effective_size(s: Settings, cloud: ParticleRun) -> Panel:
     traces, handles = _occlusion(s, 0, s.particles * 1.05)
     traces.append(
         marks.line(
-            np.arange(1, s.steps + 1),
-            cloud.effective_size,
-            METHODS["particles"]._replace(dash="solid", width=1.6),
+            (np.arange(1, s.steps + 1), cloud.effective_size), METHODS["particles"]._replace(dash="solid", width=1.6)
         )
     )
     return Panel(
         "worth",
         traces,
-        layout(
-            axis("step", (0, s.steps + 1)),
-            axis("particles", (0, s.particles * 1.05)),
-            "Effective sample size",
-        ),
+        layout(axis("step", (0, s.steps + 1)), axis("particles", (0, s.particles * 1.05)), "Effective sample size"),
         handles,
     )
 
@@ -213,29 +177,21 @@ def _notes(s: Settings, run: Run, scored: dict[str, Score], names: dict[str, str
         else [names[key], "diverged", "", ""]
         for key, score in scored.items()
     ]
-    notes = [
-        table(
-            ("", "RMSE", "Truth in its 95%", "Log-likelihood"), rows, [METHODS[key].color for key in scored]
-        )
-    ]
+    notes = [table(("", "RMSE", "Truth in its 95%", "Log-likelihood"), rows, [METHODS[key].color for key in scored])]
     if is_linear(run.model) and {"ukf", "uks", "iekf"} & set(scored):
         notes.append(
             sentence(
-                "This model is linear, so linearising is exact: the UKF and iterated EKF are the Kalman filter, and their dashes lie on its line."
+                "This model is linear, so linearising is exact: the UKF and iterated EKF are the Kalman filter, "
+                "and their dashes lie on its line."
             )
         )
     elif s.sensor == "camera":
         notes.append(
-            sentence(
-                "One view cannot tell large and far from small and near, so the ellipses point at the camera."
-            )
+            sentence("One view cannot tell large and far from small and near, so the ellipses point at the camera.")
         )
     elif run.world.shown.shape[0] == 2:
         notes.append(
-            sentence(
-                "Ellipses hold 95%."
-                + " Bearings are drawn on a ring round the sensor." * (s.sensor == "bearing")
-            )
+            sentence("Ellipses hold 95%." + " Bearings are drawn on a ring round the sensor." * (s.sensor == "bearing"))
         )
     return notes
 
@@ -252,16 +208,10 @@ def draw(s: Settings, run: Run) -> Scene:
         grid += ("main worth",)
     passes = ("Forwards", "Backwards")[: 1 + any(key in SMOOTHERS for key in scored)]
     player = Player(
-        min(s.step, len(passes) * s.steps),
-        len(passes) * s.steps,
-        "The whole run",
-        30 if s.steps > 100 else 15,
-        passes,
+        min(s.step, len(passes) * s.steps), len(passes) * s.steps, "The whole run", 30 if s.steps > 100 else 15, passes
     )
     summary = "RMSE " + ", ".join(f"{names[key]} {number(score.rmse)}" for key, score in scored.items())
-    return Scene(
-        panels, _notes(s, run, scored, names), grid, (5, 3.3), (0, *[1] * (len(grid) - 1)), player, summary
-    )
+    return Scene(panels, _notes(s, run, scored, names), grid, (5, 3.3), (0, *[1] * (len(grid) - 1)), player, summary)
 
 
 def equations(s: Settings, run: Run) -> list[str]:
@@ -275,11 +225,14 @@ def equations(s: Settings, run: Run) -> list[str]:
             assert part.jacobian
             jacobian = tex(part.jacobian(model.start.mean))
             lines.append(
-                rf"{left}\sim\mathcal N(f_{other}({right}),{noise}),\qquad {slope}=\left.\frac{{\partial f_{other}}}{{\partial w}}\right|_{{\mu_0}}={jacobian},\qquad {noise}={tex(part.cov)}"
+                rf"{left}\sim\mathcal N(f_{other}({right}),{noise}),\qquad {slope}"
+                rf"=\left.\frac{{\partial f_{other}}}{{\partial w}}\right|_{{\mu_0}}={jacobian},"
+                rf"\qquad {noise}={tex(part.cov)}"
             )
         else:
             lines.append(
-                rf"{left}\sim\mathcal N(\mu_{other}+{slope} {right},{noise}),\qquad {slope}={tex(part.matrix)},\qquad {noise}={tex(part.cov)}"
+                rf"{left}\sim\mathcal N(\mu_{other}+{slope} {right},{noise}),\qquad {slope}={tex(part.matrix)},"
+                rf"\qquad {noise}={tex(part.cov)}"
             )
     if s.sensor == "camera":
         lines.append(
@@ -289,7 +242,8 @@ def equations(s: Settings, run: Run) -> list[str]:
 
 
 FILTER_EQUATIONS = (
-    r"\mu_+=\mu_p+\Psi\mu_{t-1},\quad\Sigma_+=\Sigma_p+\Psi\Sigma_{t-1}\Psi^\top,\quad K=\Sigma_+\Phi^\top(\Sigma_m+\Phi\Sigma_+\Phi^\top)^{-1},\quad\mu_t=\mu_++K(x_t-\mu_m-\Phi\mu_+),\quad\Sigma_t=(I-K\Phi)\Sigma_+",
+    r"\mu_+=\mu_p+\Psi\mu_{t-1},\quad\Sigma_+=\Sigma_p+\Psi\Sigma_{t-1}\Psi^\top,\quad K"
+    r"=\Sigma_+\Phi^\top(\Sigma_m+\Phi\Sigma_+\Phi^\top)^{-1},\quad\mu_t=\mu_++K(x_t-\mu_m-\Phi\mu_+),\quad\Sigma_t=(I-K\Phi)\Sigma_+",
     r"C_t=\Sigma_t\Psi^\top\Sigma_+^{-1},\quad\mu_{t|T}=\mu_t+C_t(\mu_{t+1|T}-\mu_+),\quad\Sigma_{t|T}=\Sigma_t+C_t(\Sigma_{t+1|T}-\Sigma_+)C_t^\top",
     r"\text{Elsewhere }\Psi,\Phi,\Sigma_p,\Sigma_m\text{ are called }F,H,Q,R.",
 )

@@ -51,9 +51,7 @@ def landscape(s: Settings, progress: Progress) -> Landscape:
     progress(0.6)
     inner = peaks.beta[(peaks.beta > 0) & np.isfinite(peaks.beta)]
     best = np.intersect1d(inner, peaks.beta[peaks.best])
-    low, high = (
-        (best.min() / 6, best.max() * 4) if len(best) else (evidence.closest / 20, evidence.farthest * 100)
-    )
+    low, high = (best.min() / 6, best.max() * 4) if len(best) else (evidence.closest / 20, evidence.farthest * 100)
     betas = np.geomspace(min(low, inner.min(initial=low) / 1.5), max(high, inner.max(initial=0) * 1.5), 90)
     return Landscape(points, peaks, evidence.jumps(NOISES), betas, evidence.spectrum(betas))
 
@@ -74,15 +72,14 @@ def at_noise(s: Settings, land: Landscape) -> Choice:
     fit, complexity = (term[:, 0] for term in land.spectrum.terms(NOISES[row : row + 1]))
     best = land.peaks.best[row]
     entries = sorted(
-        np.flatnonzero(land.peaks.row == row),
-        key=lambda entry: (entry != best, -land.peaks.log_likelihood[entry]),
+        np.flatnonzero(land.peaks.row == row), key=lambda entry: (entry != best, -land.peaks.log_likelihood[entry])
     )
     tops = [
         (float(land.peaks.beta[entry]), float(land.peaks.log_likelihood[entry]))
         for entry in entries[: 3 if s.losing else 1]
     ]
-    x = np.linspace(*((points.x.min(), points.x.max()) if s.data else window(points.x)), 150)
-    x, curves = np.union1d(x, points.x), []
+    low, high = (points.x.min(), points.x.max()) if s.data else window(points.x)
+    x, curves = np.union1d(np.linspace(low, high, 150), points.x), []
     for beta, _ in tops:
         width = np.clip(
             beta, np.diff(np.unique(points.x)).min() ** 2 * 1e-6, np.ptp(points.x) ** 2 * 1e14
@@ -100,10 +97,4 @@ def beta_numbers(s: Settings, result: Choice) -> Numbers:
         "best beta": land.peaks.beta[land.peaks.best],
         "log-likelihood there": land.peaks.log_likelihood[land.peaks.best],
     }
-    return {
-        **best,
-        "jump at R": land.jumps,
-        "beta": land.betas,
-        "fit": result.fit,
-        "complexity": result.complexity,
-    }
+    return {**best, "jump at R": land.jumps, "beta": land.betas, "fit": result.fit, "complexity": result.complexity}

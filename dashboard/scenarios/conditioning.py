@@ -69,10 +69,7 @@ def three_steps(s: Settings) -> list[Array]:
 
 def step_numbers(s: Settings, steps: list[Array]) -> Numbers:
     """Matrices are listed row by row."""
-    return {
-        **dict(zip(("first shear", "scale", "second shear"), steps)),
-        "product": steps[2] @ steps[1] @ steps[0],
-    }
+    return {**dict(zip(("first shear", "scale", "second shear"), steps)), "product": steps[2] @ steps[1] @ steps[0]}
 
 
 class Product(NamedTuple):

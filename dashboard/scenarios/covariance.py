@@ -27,7 +27,7 @@ class Settings:
     mean1: float = Slider("Mean μ₁", -4.0, 4.0, 0.01).at(0.0)
     mean2: float = Slider("Mean μ₂", -4.0, 4.0, 0.01).at(0.0)
     contours: str = Choice("Contours", {"sigma": "1, 2, 3σ", "percent": "50, 95, 99%"}).at("sigma")
-    samples: int = Slider("Samples", 0, 2000, 50).at(500)
+    samples: int = Slider("Samples", 0, 2000, 50).at(400)
     principal: bool = Toggle("Principal axes").at(True)
     shares: bool = Toggle("Say what each contour holds").at(True)
     seed: int = Seed().at(1)
@@ -55,9 +55,7 @@ def shape(s: Settings) -> Shape:
     else:
         gaussian = Gaussian([s.mean1, s.mean2], covariance_2d(s.s1, s.s2, s.rho))
         points = gaussian.sample(s.samples, s.seed)
-    radii = np.array(
-        [1, 2, 3] if s.contours == "sigma" else [radius_holding(p, 2) for p in (0.5, 0.95, 0.99)]
-    )
+    radii = np.array([1, 2, 3] if s.contours == "sigma" else [radius_holding(p, 2) for p in (0.5, 0.95, 0.99)])
     within = gaussian.squared_distance(points) <= radii[:, None] ** 2
     inside = within.mean(1) if len(points) else np.full(3, np.nan)
     return Shape(gaussian, points, radii, np.array([probability_within(r, 2) for r in radii]), inside)
@@ -89,9 +87,7 @@ def balls(s: Settings) -> Balls:
     """The two curves to compare."""
     gaussian = Gaussian([s.mean1, s.mean2], covariance_2d(s.s1, s.s2, s.rho))
     return Balls(
-        gaussian,
-        gaussian.mean + unit_ball(s.p) @ cholesky(gaussian.cov).T,
-        gaussian.mean + s.a * unit_ball(s.q),
+        gaussian, gaussian.mean + unit_ball(s.p) @ cholesky(gaussian.cov).T, gaussian.mean + s.a * unit_ball(s.q)
     )
 
 
@@ -108,8 +104,4 @@ def gallery(s: Settings) -> Array:
 
 def gallery_numbers(s: Settings, contours: Array) -> Numbers:
     """Points along each contour."""
-    return {
-        "rho": np.repeat([*GALLERY, s.rho], contours.shape[1]),
-        "x1": contours[..., 0],
-        "x2": contours[..., 1],
-    }
+    return {"rho": np.repeat([*GALLERY, s.rho], contours.shape[1]), "x1": contours[..., 0], "x2": contours[..., 1]}

@@ -68,11 +68,11 @@ class Settings:
         lambda s: [*KERNELS, *(SIDE_BY_SIDE if s.view == "fit" and not s.data else ())],
     ).at("bell")
     beta: float = Ladder("Width β", decades(0.01, 100), when=_using("beta")).at(2.0)
-    length: float = Ladder("Length ℓ", decades(0.05, 200), when=_using("length")).at(1.5)
+    length: float = Ladder("Length ℓ", decades(0.05, 500), when=_using("length")).at(1.5)
     noise: float = Ladder("Noise variance R", decades(1e-5, 10), when=_by_hand).at(0.05)
-    amplitude: float = Ladder(
-        "Amplitude", decades(0.02, 50), when=_by_hand, help="The prior's standard deviation."
-    ).at(1.0)
+    amplitude: float = Ladder("Amplitude", decades(0.02, 50), when=_by_hand, help="The prior's standard deviation.").at(
+        1.0
+    )
     alpha: float = Ladder("Shape α", decades(0.001, 50), when=_using("alpha")).at(1.0)
     period: float = Ladder("Period", decades(0.2, 20), when=_using("period")).at(3.0)
     combine: str = Choice("Second kernel", {"none": "None", "sum": "Sum", "product": "Product"}).at("none")
@@ -85,15 +85,13 @@ class Settings:
     second_amplitude: float = Ladder(
         "Its amplitude", decades(0.02, 50), when=lambda s: s.combine == "sum" and not s.fit
     ).at(1.0)
-    band: str = Choice("Band for", {"f": "f, the function", "y": "y, with noise"}).at("f")
+    band: str = Choice("Band for", {"f": "f itself", "y": "y, with noise"}).at("f")
     width: int = Slider("Half-width of the band, in σ", 1, 3, 1).at(2)
     samples: int = Slider("Samples", 0, 6, 1).at(3)
     moving: bool = Toggle("Let the samples move").at(False)
     seed: int = Seed().at(1)
     standardize: bool = STANDARDIZE.at(False)
-    fit: bool = Toggle("Fit the kernel and R", help="By maximum marginal likelihood, searched globally.").at(
-        False
-    )
+    fit: bool = Toggle("Fit the kernel and R", help="By maximum marginal likelihood, searched globally.").at(False)
     wide: bool = Toggle("Show x from −10 to 10").at(False)
     points: Rows = POINTS.at(FIVE)
     step: int = Slider("Frame: 1 is the prior, and 0 all the points", 0, 201, 1).at(0)
@@ -122,10 +120,7 @@ def kernels_of(s: Settings) -> list[gp.Kernel]:
     )
     if s.combine == "none":
         return firsts
-    return [
-        first + second.scaled(s.second_amplitude**2) if s.combine == "sum" else first * second
-        for first in firsts
-    ]
+    return [first + second.scaled(s.second_amplitude**2) if s.combine == "sum" else first * second for first in firsts]
 
 
 def training_set(s: Settings) -> Points:
@@ -133,11 +128,10 @@ def training_set(s: Settings) -> Points:
     if s.view == "plane" and not s.data:
         return Points(np.array(s.plane)[:, :2], np.array(s.plane)[:, 2])
     points = points_of(s)
-    if s.data and len(points.y) > (
-        DENSE_ROWS if type(kernels_of(s)[0]) not in gp.markov.STATE_SIZES else MARKOV_ROWS
-    ):
+    if s.data and len(points.y) > (DENSE_ROWS if type(kernels_of(s)[0]) not in gp.markov.STATE_SIZES else MARKOV_ROWS):
         raise ValueError(
-            f"{len(points.y):,} rows are too many for this kernel. One Laplacian or Matérn kernel takes {MARKOV_ROWS:,}, "
+            f"{len(points.y):,} rows are too many for this kernel. "
+            f"One Laplacian or Matérn kernel takes {MARKOV_ROWS:,}, "
             f"the others take {DENSE_ROWS:,}, and the tracking page smooths a million."
         )
     return points._replace(x=points.x - origin_of(s))
@@ -199,10 +193,7 @@ def scores(points: Points, posterior: gp.Posterior | None) -> tuple[float, tuple
     mean, variance = posterior.leave_one_out()
     miss, unit = posterior.y - mean, np.log(points.scale)
     density = -0.5 * np.mean(miss**2 / variance + np.log(2 * np.pi * variance)) - unit
-    return posterior.log_marginal_likelihood - len(miss) * unit, (
-        points.scale * np.sqrt(np.mean(miss**2)),
-        density,
-    )
+    return posterior.log_marginal_likelihood - len(miss) * unit, (points.scale * np.sqrt(np.mean(miss**2)), density)
 
 
 def regression(s: Settings, fits: Fits | None) -> Regression:

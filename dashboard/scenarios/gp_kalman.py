@@ -32,9 +32,9 @@ WAVE = (
 class Settings:
     length: float = Ladder("Length ℓ", decades(0.1, 20)).at(1.5)
     noise: float = Ladder("Noise variance R", decades(0.001, 5)).at(0.05)
-    kernel: str = Choice(
-        "Kernel", {"laplacian": "Laplacian", "matern32": "Matérn 3/2", "matern52": "Matérn 5/2"}
-    ).at("matern32")
+    kernel: str = Choice("Kernel", {"laplacian": "Laplacian", "matern32": "Matérn 3/2", "matern52": "Matérn 5/2"}).at(
+        "matern32"
+    )
     filter: bool = Toggle("Show the filter too").at(False)
     points: Rows = Table("Points", {"x": (-1000, 1000), "y": (-1000, 1000)}, 1).at(WAVE)
     timed: bool = Toggle("Measure the time").at(True)
@@ -90,12 +90,6 @@ def bridge(s: Settings, measured: Timings | None) -> Bridge:
 def bridge_numbers(s: Settings, result: Bridge) -> Numbers:
     """Both posteriors of f, and both log-likelihoods."""
     table: Numbers = {"x": result.x}
-    for name, each, likelihood in zip(
-        ("GP", "smoother"), (result.dense, result.smoothed), result.log_likelihoods
-    ):
-        table |= {
-            f"{name} mean": each.mean,
-            f"{name} variance": each.variance,
-            f"{name} log-likelihood": likelihood,
-        }
+    for name, each, likelihood in zip(("GP", "smoother"), (result.dense, result.smoothed), result.log_likelihoods):
+        table |= {f"{name} mean": each.mean, f"{name} variance": each.variance, f"{name} log-likelihood": likelihood}
     return table

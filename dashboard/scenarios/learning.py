@@ -8,16 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core import (
-    Gaussian,
-    LinearGaussian,
-    StateSpaceModel,
-    em,
-    fit_supervised,
-    kalman_filter,
-    simulate,
-    smooth,
-)
+from core import Gaussian, LinearGaussian, StateSpaceModel, em, fit_supervised, kalman_filter, simulate, smooth
 from core.batch import Array
 from core.tracking.learning import PARAMETERS, DegenerateFit, EMStep
 from dashboard.data.dataset import Dataset
@@ -65,9 +56,7 @@ def true_model(system: str) -> StateSpaceModel:
     if system == "level":
         return StateSpaceModel(Gaussian([0], 4), LinearGaussian(0.9, 0.5, [0.2]), LinearGaussian(1, 1))
     turn = LinearGaussian([[0.93, -0.3], [0.3, 0.93]], 0.2 * np.eye(2))
-    return StateSpaceModel(
-        Gaussian([4, 0], np.eye(2)), turn, LinearGaussian(np.eye(2), [[0.8, 0.2], [0.2, 0.5]])
-    )
+    return StateSpaceModel(Gaussian([4, 0], np.eye(2)), turn, LinearGaussian(np.eye(2), [[0.8, 0.2], [0.2, 0.5]]))
 
 
 def problem_of(s: Settings) -> Problem:
@@ -99,12 +88,9 @@ def problem_of(s: Settings) -> Problem:
         for name, value in zip(PARAMETERS, attrgetter(*PARAMETERS)(truth))
     )
     guess = StateSpaceModel(
-        Gaussian(mean, cov),
-        *(LinearGaussian(matrix, noise, offset) for offset, matrix, noise in (rest[:3], rest[3:])),
+        Gaussian(mean, cov), *(LinearGaussian(matrix, noise, offset) for offset, matrix, noise in (rest[:3], rest[3:]))
     )
-    return Problem(
-        [x[:n] for x, n in zip(xs, lengths)], guess, truth, [w[:n] for w, n in zip(states, lengths)]
-    )
+    return Problem([x[:n] for x, n in zip(xs, lengths)], guess, truth, [w[:n] for w, n in zip(states, lengths)])
 
 
 def file_problem(s: Settings, data: Dataset) -> Problem:
@@ -112,9 +98,7 @@ def file_problem(s: Settings, data: Dataset) -> Problem:
     record = record_of(data)
     grid, columns = gridded(record), [column[~np.isnan(column)] for column in record.values.T]
     rough = np.diag([np.mean(np.diff(column) ** 2) / 3 or 1 for column in columns])
-    start = Gaussian(
-        [column[0] for column in columns], np.diag([1e3 * column.var() or 1 for column in columns])
-    )
+    start = Gaussian([column[0] for column in columns], np.diag([1e3 * column.var() or 1 for column in columns]))
     eye = np.eye(len(columns))
     return Problem(
         grid.sequences,
@@ -164,7 +148,7 @@ def learned(s: Settings, steps: tuple[EMStep, ...] | None) -> Learned:
         shown,
         model,
         track,
-        problem.truth and log_likelihood(problem.truth, problem.sequences),
+        log_likelihood(problem.truth, problem.sequences) if problem.truth else None,
     )
 
 
@@ -177,8 +161,6 @@ def learned_numbers(s: Settings, result: Learned) -> Numbers:
     """The parameters, with matrices row by row; the likelihood at each iteration; and the first track."""
     table: Numbers = dict(zip(PARAMETERS, attrgetter(*PARAMETERS)(result.model)))
     table["log-likelihood"] = [step.log_likelihood for step in result.steps]
-    for i, columns in enumerate(
-        zip(result.problem.sequences[0].T, result.track.mean.T, result.track.deviation.T), 1
-    ):
+    for i, columns in enumerate(zip(result.problem.sequences[0].T, result.track.mean.T, result.track.deviation.T), 1):
         table |= dict(zip((f"measurement {i}", f"smoothed {i}", f"smoothed sd {i}"), columns))
     return table

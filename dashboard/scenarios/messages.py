@@ -16,11 +16,9 @@ GRID_SIZES = (3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128)
 
 @dataclass(frozen=True)
 class Settings:
-    view: str = Choice("View", {"messages": "Messages", "precision": "Precision", "viterbi": "Viterbi"}).at(
-        "messages"
-    )
+    view: str = Choice("View", {"messages": "Messages", "precision": "Precision", "viterbi": "Viterbi"}).at("messages")
     step: int = Slider("Time t", 1, 16, 1).at(6)
-    process: float = Ladder("Process noise the model expects", decades(0.01, 10)).at(0.5)
+    process: float = Ladder("Process noise the model expects", decades(0.01, 10)).at(0.3)
     noise: float = Ladder("Measurement noise the model expects", decades(0.1, 5)).at(1.0)
     steps: int = Slider("Length T", 2, 16, 1).at(16)
     state: str = Choice(
@@ -45,9 +43,7 @@ class Solved(NamedTuple):
 def chain_model(process: float, noise: float, size: int) -> StateSpaceModel:
     """A random walk, or with two states a constant velocity, whose position is measured."""
     moving = motion.brownian(1, process) if size == 1 else motion.constant_velocity(1, process)
-    return StateSpaceModel(
-        Gaussian(np.zeros(size), 4 * np.eye(size)), moving, sensors.position(noise, 1, size)
-    )
+    return StateSpaceModel(Gaussian(np.zeros(size), 4 * np.eye(size)), moving, sensors.position(noise, 1, size))
 
 
 def solved(s: Settings) -> Solved:
@@ -56,9 +52,7 @@ def solved(s: Settings) -> Solved:
     model = chain_model(s.process, s.noise, 2 if s.state == "velocity" else 1)
     run, graph = kalman_filter(model, xs), messages.chain(model, xs)
     joint = messages.joint(graph)
-    return Solved(
-        xs[:, 0], run.filtered, smooth(run), graph, messages.sum_product(graph), joint, joint.mode()
-    )
+    return Solved(xs[:, 0], run.filtered, smooth(run), graph, messages.sum_product(graph), joint, joint.mode())
 
 
 def solved_numbers(s: Settings, result: Solved) -> Numbers:
@@ -66,10 +60,7 @@ def solved_numbers(s: Settings, result: Solved) -> Numbers:
     product, passed = result.passed.smoothed(), result.passed
     table: Numbers = {"t": np.arange(1, s.steps + 1), "x": result.xs}
     for name, message in zip(passed._fields, passed):
-        table |= {
-            f"{name} precision": message.precision[:, 0, 0],
-            f"{name} information": message.information[:, 0],
-        }
+        table |= {f"{name} precision": message.precision[:, 0, 0], f"{name} information": message.information[:, 0]}
     return table | {
         "product mean": product.mean[:, 0],
         "product variance": product.variance[:, 0],
@@ -89,9 +80,7 @@ class OnGrid(NamedTuple):
 def on_grid(s: Settings) -> OnGrid:
     """Viterbi on K states that span the data and the prior's mean."""
     exact = solved(s)
-    grids = [
-        np.linspace(min(exact.xs.min(), 0), max(exact.xs.max(), 0), size) for size in (s.grid, *GRID_SIZES)
-    ]
+    grids = [np.linspace(min(exact.xs.min(), 0), max(exact.xs.max(), 0), size) for size in (s.grid, *GRID_SIZES)]
     path, *others = (messages.viterbi(exact.graph, grid)[:, 0] for grid in grids)
     return OnGrid(exact, grids[0], path, abs(np.array(others) - exact.path[:, 0]).max(1))
 

@@ -32,18 +32,18 @@ ENUMERATED = 14  # steps, up to which the page tries every sequence of regimes
 class Settings:
     view: str = Choice("View", {"prior": "Mixture prior", "switching": "Switching"}).at("prior")
     step: int = Slider("Measurements seen", 0, STEPS, 1).at(4)
-    components: Rows = Table(
-        "Components of the prior", {"x": (-6, 6), "y": (-6, 6), "weight": (0.01, 100)}, 1, 6
-    ).at(((2.0, 3.0, 1.0), (2.0, -3.0, 1.0), (-3.0, 0.5, 1.0)))
+    components: Rows = Table("Components of the prior", {"x": (-6, 6), "y": (-6, 6), "weight": (0.01, 100)}, 1, 6).at(
+        ((2.0, 3.0, 1.0), (2.0, -3.0, 1.0), (-3.0, 0.5, 1.0))
+    )
     spread: float = Slider("Spread of each component", 0.1, 2.0, 0.01).at(0.45)
-    noise: float = Ladder("Measurement noise", decades(0.05, 5)).at(1.2)
-    turn: float = Slider("Turn per step (radians)", 0.0, 0.8, 0.01).at(0.07)
+    noise: float = Ladder("Measurement noise", decades(0.05, 5)).at(1.5)
+    turn: float = Slider("Turn per step (radians)", 0.0, 0.8, 0.01).at(0.05)
     stay: float = Slider("Chance of staying that the filters expect", 0.5, 0.99, 0.01).at(0.8)
     steps: int = Slider(
         "Steps", 3, 60, 1, help=f"The exact answers need all 2ᵀ sequences, and stop at {ENUMERATED} steps."
     ).at(12)
     every: int = Slider("The truth switches every", 2, 20, 1).at(4)
-    seed: int = Seed().at(3)
+    seed: int = Seed().at(6)
 
 
 class Resolving(NamedTuple):
@@ -70,19 +70,13 @@ def resolving(s: Settings) -> Resolving:
     prior = Mixture(rows[:, 2] / rows[:, 2].sum(), Gaussian(rows[:, :2], s.spread**2 * np.eye(2)))
     mixture = mixture_filter(replace(world, initial=prior), xs)
     single = kalman_filter(replace(world, initial=prior.collapse()), xs)
-    return Resolving(
-        truth, xs[:, 0], mixture, single.filtered, (mixture.log_likelihood, float(single.log_likelihood))
-    )
+    return Resolving(truth, xs[:, 0], mixture, single.filtered, (mixture.log_likelihood, float(single.log_likelihood)))
 
 
 def resolving_numbers(s: Settings, result: Resolving) -> Numbers:
     """Weights and means at each step."""
     table: Numbers = {"t": np.arange(STEPS + 1), "measured x": result.xs}
-    means = {
-        "true": result.truth,
-        "mixture": result.mixture.filtered.mean,
-        "single Gaussian": result.single.mean,
-    }
+    means = {"true": result.truth, "mixture": result.mixture.filtered.mean, "single Gaussian": result.single.mean}
     for name, mean in means.items():
         table |= {f"{name} x": mean[:, 0], f"{name} y": mean[:, 1]}
     return table | {f"weight {k}": weights for k, weights in enumerate(result.mixture.weights.T, 1)}
@@ -102,10 +96,7 @@ class Switching(NamedTuple):
 def switching(s: Settings) -> Switching:
     """Ψ₁ turns left and Ψ₂ turns right."""
     turns = [motion.turning(1, 0.002, rate) for rate in (s.turn, -s.turn)]
-    start, sensor = (
-        Gaussian([0, 0, 0.8, -0.6], np.diag([0.1, 0.1, 0.01, 0.01])),
-        sensors.position(s.noise, 2, 4),
-    )
+    start, sensor = (Gaussian([0, 0, 0.8, -0.6], np.diag([0.1, 0.1, 0.01, 0.01])), sensors.position(s.noise, 2, 4))
     regimes = np.arange(s.steps) // s.every % 2
     true_turns = LinearGaussian([turns[r].matrix for r in regimes[1:]], [turns[r].cov for r in regimes[1:]])
     states, xs = simulate(StateSpaceModel(start, true_turns, sensor), s.steps, s.seed)
@@ -116,9 +107,7 @@ def switching(s: Settings) -> Switching:
         xs,
     )
     exact = enumerate_regimes(*problem) if s.steps <= ENUMERATED else None
-    return Switching(
-        regimes, states[:, :2], xs, turns, *greedy_regimes(*problem), imm_filter(*problem), exact
-    )
+    return Switching(regimes, states[:, :2], xs, turns, *greedy_regimes(*problem), imm_filter(*problem), exact)
 
 
 def switching_numbers(s: Settings, result: Switching) -> Numbers:
@@ -131,11 +120,7 @@ def switching_numbers(s: Settings, result: Switching) -> Numbers:
     }
     if result.exact:
         left, right = result.exact.max_marginals.T
-        table |= {
-            "exact P(right)": result.exact.weights[:, 1],
-            "max-marginal left": left,
-            "max-marginal right": right,
-        }
+        table |= {"exact P(right)": result.exact.weights[:, 1], "max-marginal left": left, "max-marginal right": right}
     for name, mean in {
         "true": result.truth,
         "measured": result.xs,

@@ -7,16 +7,7 @@ import numpy as np
 from core import gp
 from core.batch import Array
 from dashboard.page import Numbers
-from dashboard.scenarios.gp import (
-    Curve,
-    Fits,
-    Regression,
-    Settings,
-    kernels_of,
-    origin_of,
-    scores,
-    training_set,
-)
+from dashboard.scenarios.gp import Curve, Fits, Regression, Settings, kernels_of, origin_of, scores, training_set
 
 DRAWN, FORECAST = 700, 200  # points of the curve
 

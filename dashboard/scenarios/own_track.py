@@ -1,6 +1,7 @@
 """Tracking a data set: fit the noise, filter, smooth, check and forecast. Each column is tracked alone."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -40,10 +41,7 @@ def fitted(s: Settings, progress: Progress) -> Fitted:
         return Fitted(record, [], left_out)
 
     def columns(order: int) -> list[Series]:
-        return [
-            Series(record.times, np.where(left_out, np.nan, column), order, record.starts)
-            for column in values.T
-        ]
+        return [Series(record.times, np.where(left_out, np.nan, column), order, record.starts) for column in values.T]
 
     def likeliest() -> list[Series]:
         orders = {"brownian": [1], "velocity": [2], "auto": [1, 2]}[s.data_motion]
@@ -60,22 +58,17 @@ def fitted(s: Settings, progress: Progress) -> Fitted:
         return choices[0]
 
     rounds = 3 if s.robust else 1
+
+    def report(finished: int, share: float) -> None:
+        progress((finished + share) / (rounds * values.shape[1]))
+
     for done in range(rounds):
         chosen, fits = likeliest(), []
         for i, series in enumerate(chosen):
-            fits.append(
-                fit_noise(
-                    series,
-                    lambda share, at=done + i / len(chosen): progress((at + share / len(values.T)) / rounds),
-                )
-            )  # type: ignore[misc]
+            fits.append(fit_noise(series, partial(report, done * len(chosen) + i)))
         if done < rounds - 1:
             found = np.any(
-                [
-                    outlying(track(series, fit.density, fit.noise).residuals)
-                    for series, fit in zip(chosen, fits)
-                ],
-                0,
+                [outlying(track(series, fit.density, fit.noise).residuals) for series, fit in zip(chosen, fits)], 0
             )
             if not found.any():
                 break
@@ -90,7 +83,7 @@ class Tracked(NamedTuple):
     outliers: Array  # (N,)
     spread: float  # the innovations' root mean square, which should be 1
     memory: float  # their correlation from one to the next, which should be 0
-    count: int  # of innovations
+    checked: int  # how many innovations there are
 
 
 def tracked(s: Settings, fit: Fitted) -> Tracked:
@@ -143,10 +136,7 @@ def by_learned_model(s: Settings, record: Record, ahead: int) -> list[Track]:
             each[places].transform(sensor.matrix, sensor.offset) for each in (run.filtered, smooth(run))
         )
         white = diagnostics.standardized_innovations(run)[places]
-    return [
-        Track(filtered.marginal([i]), smoothed.marginal([i]), white[:, i], white[:, i])
-        for i in range(start.size)
-    ]
+    return [Track(filtered.marginal([i]), smoothed.marginal([i]), white[:, i], white[:, i]) for i in range(start.size)]
 
 
 def tracked_numbers(s: Settings, result: Tracked) -> Numbers:
@@ -163,17 +153,13 @@ def tracked_numbers(s: Settings, result: Tracked) -> Numbers:
     if data.roles.group:
         add(
             data.roles.group,
-            np.array(data.group_names, object)[
-                np.append(data.groups, [data.groups.max()] * ahead).astype(int)
-            ],
+            np.array(data.group_names, object)[np.append(data.groups, [data.groups.max()] * ahead).astype(int)],
         )
     for label, column in zip(data.labels, data.values.T):
         add(label, column)
     add(
         "kind",
-        np.array(["data", "outlier", "forecast"], object)[
-            np.append(result.outliers, [2] * ahead).astype(int)[back]
-        ],
+        np.array(["data", "outlier", "forecast"], object)[np.append(result.outliers, [2] * ahead).astype(int)[back]],
     )
     for method in ("filtered", "smoothed"):
         states: list[Gaussian] = [getattr(each, method) for each in result.tracks]

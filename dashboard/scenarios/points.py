@@ -41,6 +41,4 @@ def points_of(s: Any) -> Points:
 
 def window(x: Array, low: float = -5, high: float = 7) -> tuple[float, float]:
     """The range of x to draw: the usual one, widened if points lie outside it."""
-    return float(min(low, np.floor(x.min(initial=0) - 0.2))), float(
-        max(high, np.ceil(x.max(initial=0) + 0.2))
-    )
+    return float(min(low, np.floor(x.min(initial=0) - 0.2))), float(max(high, np.ceil(x.max(initial=0) + 0.2)))

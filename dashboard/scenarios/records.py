@@ -59,7 +59,8 @@ def gridded(record: Record) -> Gridded:
     ends = np.cumsum(np.maximum.reduceat(steps, starts) + 1)
     if ends[-1] > GRID_STEPS:
         raise ValueError(
-            f"At equal steps these data take {ends[-1]:,}, over EM's limit of {GRID_STEPS:,}. The tracking page fits the noise levels of up to a million rows."
+            f"At equal steps these data take {ends[-1]:,}, over EM's limit of {GRID_STEPS:,}. "
+            "The tracking page fits the noise levels of up to a million rows."
         )
     places, seen = steps + np.append(0, ends[:-1])[sequence], ~np.isnan(record.values)
     sums, counts = (
@@ -67,6 +68,4 @@ def gridded(record: Record) -> Gridded:
         for table in (np.nan_to_num(record.values), seen)
     )
     inexact = (abs(exact - steps) > 0.2) | np.append(False, np.diff(places) == 0)
-    return Gridded(
-        np.split(sums / np.where(counts > 0, counts, np.nan), ends[:-1]), places, int(inexact.sum())
-    )
+    return Gridded(np.split(sums / np.where(counts > 0, counts, np.nan), ends[:-1]), places, int(inexact.sum()))

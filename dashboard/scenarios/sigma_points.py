@@ -36,9 +36,7 @@ MAPS: dict[str, Callable[[Array], Array]] = {"polar": polar, "perspective": pers
 
 @dataclass(frozen=True)
 class Settings:
-    map: str = Choice(
-        "Map", {"polar": "Polar to Cartesian", "perspective": "Perspective", "bend": "Bend"}
-    ).at("polar")
+    map: str = Choice("Map", {"polar": "Polar to Cartesian", "perspective": "Perspective", "bend": "Bend"}).at("polar")
     s2: float = Slider("Spread of the second input", 0.02, 1.5, 0.01).at(0.55)
     s1: float = Slider("Spread of the first input", 0.02, 1.5, 0.01).at(0.15)
     rho: float = Slider("Correlation ρ", -0.99, 0.99, 0.01).at(0.0)

@@ -26,7 +26,7 @@ from dashboard.page import Numbers, Progress
 from dashboard.scenarios.worlds import Settings, World, belief_of, occluded, world_of
 
 RUNS = 200
-CLOUD = 60  # particles drawn at each step
+CLOUD = 100  # particles drawn at each step
 
 
 class Estimate(NamedTuple):
@@ -74,20 +74,14 @@ def one_run(s: Settings, methods: tuple[str, ...] | None = None) -> Run:
     """The filters' first guess is off by as much as they doubt it, so that their doubt is honest."""
     world, states, xs = happened(s)
     if not (abs(states) < 1e100).all():
-        raise ValueError(
-            "This model's state grows without bound, so it cannot be simulated for so many steps."
-        )
+        raise ValueError("This model's state grows without bound, so it cannot be simulated for so many steps.")
     for step, *shift in s.outliers:
         xs[int(step) - 1 : int(step), :2] += shift[: xs.shape[1]]
     model = belief_of(s)
     if s.motion != "learned":
-        model = replace(
-            model, initial=Gaussian.trusted(model.start.sample(1, s.seed + 10_000)[0], model.start.cov)
-        )
+        model = replace(model, initial=Gaussian.trusted(model.start.sample(1, s.seed + 10_000)[0], model.start.cov))
     xs = occluded(s, xs)
-    return Run(
-        world, model, states, xs, estimates(s, model, xs, s.methods if methods is None else methods, s.seed)
-    )
+    return Run(world, model, states, xs, estimates(s, model, xs, s.methods if methods is None else methods, s.seed))
 
 
 class Score(NamedTuple):
@@ -122,14 +116,9 @@ def run_numbers(s: Settings, run: Run) -> Numbers:
         for i, (mean, deviation) in enumerate(zip(states.mean.T, states.deviation.T), 1):
             table |= {f"{key} mean {i}": mean, f"{key} sd {i}": deviation}
     scored = scores(run)
-    return (
-        table
-        | {"method": list(scored)}
-        | {
-            name: [score[i] for score in scored.values()]
-            for i, name in enumerate(("RMSE", "coverage", "log-likelihood"), 1)
-        }
-    )
+    table["method"], table["RMSE"] = list(scored), [score.rmse for score in scored.values()]
+    table["coverage"] = [score.coverage for score in scored.values()]
+    return table | {"log-likelihood": [score.log_likelihood for score in scored.values()]}
 
 
 class CloseUp(NamedTuple):
@@ -159,7 +148,8 @@ def close_up(s: Settings) -> CloseUp:
 
 def close_up_numbers(s: Settings, result: CloseUp) -> Numbers:
     """Matrices are listed row by row."""
-    step, table = result.step, {"step": result.time + 1, "measurement": result.run.xs[result.time]}
+    step = result.step
+    table: Numbers = {"step": result.time + 1, "measurement": result.run.xs[result.time]}
     stages = {
         "previous": result.before,
         "predicted": step.predicted,
@@ -168,7 +158,7 @@ def close_up_numbers(s: Settings, result: CloseUp) -> Numbers:
     }
     for name, gaussian in stages.items():
         table |= {f"{name} mean": gaussian.mean, f"{name} covariance": gaussian.cov}
-    return table | {"innovation": step.innovation, "gain": step.gain}  # type: ignore[return-value]
+    return table | {"innovation": step.innovation, "gain": step.gain}
 
 
 class Trials(NamedTuple):
@@ -220,9 +210,7 @@ def compared(s: Settings, done: Trials | None) -> Comparison:
             kept = np.isfinite(squared + done.nees[key]).all(1)
             rmse, nees = (values[kept].sum(0, float) / kept.sum() for values in (squared, done.nees[key]))
             typical = np.median(squared[kept].mean(1)) if kept.any() else np.nan
-            verdicts[key] = Verdict(
-                np.sqrt(rmse), nees, np.sqrt(rmse.mean()), np.sqrt(typical), int((~kept).sum())
-            )
+            verdicts[key] = Verdict(np.sqrt(rmse), nees, np.sqrt(rmse.mean()), np.sqrt(typical), int((~kept).sum()))
     return Comparison(done, verdicts, size, diagnostics.chi2_band(size, RUNS))
 
 
@@ -230,9 +218,5 @@ def comparison_numbers(s: Settings, result: Comparison) -> Numbers:
     """Averages over the runs, at each step."""
     table: Numbers = {"step": np.arange(1, s.steps + 1), "NEES band": result.band}
     for key, verdict in result.verdicts.items():
-        table |= {
-            f"{key} RMSE": verdict.rmse,
-            f"{key} NEES": verdict.nees,
-            f"{key} diverged": verdict.diverged,
-        }
+        table |= {f"{key} RMSE": verdict.rmse, f"{key} NEES": verdict.nees, f"{key} diverged": verdict.diverged}
     return table

@@ -36,18 +36,14 @@ def walking(density: float, axes: int) -> LinearGaussian:
 MOTIONS = {
     "brownian": Motion("Brownian", lambda q, axes: motion.brownian(DT, 10 * q, axes), ((0,), (0, 6))),
     "velocity": Motion(
-        "Constant velocity",
-        lambda q, axes: motion.constant_velocity(DT, q, axes),
-        ((0, 0.5), (-12, 5, 0.8, 0.1)),
+        "Constant velocity", lambda q, axes: motion.constant_velocity(DT, q, axes), ((0, 0.5), (-12, 5, 0.8, 0.1))
     ),
     "damped": Motion("Damped", lambda q, axes: motion.damped(DT, q, axes, 0.15), ((0, 2), (-10, 3, 3, 1))),
     "oscillating": Motion(
         "Oscillating", lambda q, axes: motion.oscillating(DT, q, axes, 0.4), ((6, 0), (9, 0, 0, 2.2))
     ),
     "turning": Motion("Turning", lambda q, axes: motion.turning(DT, q, 0.17), ((9, 2, 0, 1.4),)),
-    "pendulum": Motion(
-        "Pendulum", lambda q, axes: motion.pendulum(0.08, q), ((1.5, 0),), ("sine", "position")
-    ),
+    "pendulum": Motion("Pendulum", lambda q, axes: motion.pendulum(0.08, q), ((1.5, 0),), ("sine", "position")),
     "pedestrian": Motion("Pedestrian", walking, ((-2.3, -1.2, -1.7, 0.6, 4),), ("camera",)),
 }
 SENSORS = {
@@ -90,9 +86,7 @@ def sensors_for(s: "Settings") -> tuple[str, ...]:
     """The sensors that suit the motion."""
     if s.motion == "learned":
         return ("position",)
-    return MOTIONS[s.motion].sensors or (
-        ("range_bearing", "position", "bearing") if axes_of(s) == 2 else ("position",)
-    )
+    return MOTIONS[s.motion].sensors or (("range_bearing", "position", "bearing") if axes_of(s) == 2 else ("position",))
 
 
 def _sighting(s: "Settings") -> bool:
@@ -117,9 +111,7 @@ class Settings:
         lambda s: [*MOTIONS, *["learned"] * has_learned(s)],
     ).at("turning")
     axes: str = Choice(
-        "Dimensions",
-        {"1": "1-D", "2": "2-D"},
-        when=lambda s: _made_up(s) and len(MOTIONS[s.motion].start) == 2,
+        "Dimensions", {"1": "1-D", "2": "2-D"}, when=lambda s: _made_up(s) and len(MOTIONS[s.motion].start) == 2
     ).at("2")
     sensor: str = Choice("Sensor", SENSORS, sensors_for, when=_made_up).at("range_bearing")
     bearing_noise: float = Ladder("Bearing noise (radians)", decades(0.01, 1), when=_sighting).at(0.4)
@@ -128,45 +120,38 @@ class Settings:
         decades(0.005, 10),
         when=lambda s: _made_up(s) and s.sensor != "bearing",
         help="A standard deviation.",
-    ).at(0.12)
-    process: float = Ladder("Process noise q", decades(0.001, 5), when=_made_up).at(0.05)
+    ).at(0.2)
+    process: float = Ladder("Process noise q", decades(0.001, 5), when=_made_up).at(0.1)
     believed_noise: float = Ladder(
         "Filter's measurement noise, × true",
         decades(0.03, 30),
         when=_refilters,
         help="Its standard deviation over the world's, or over the fitted one.",
     ).at(1.0)
-    believed_process: float = Ladder(
-        "Filter's process noise, × true", decades(0.001, 1000), when=_refilters
-    ).at(1.0)
+    believed_process: float = Ladder("Filter's process noise, × true", decades(0.001, 1000), when=_refilters).at(1.0)
     doubt: float = Ladder("Filter's doubt about the start", decades(0.1, 10), when=_made_up).at(2.0)
     methods: tuple[str, ...] = Several("Show", METHODS).at(("filter", "smoother", "ukf"))
     truth: bool = Toggle("Show the truth").at(True)
     lag: int = Slider("Lag, in steps", 0, 60, 1, when=lambda s: "lag" in s.methods).at(3)
     particles: int = Slider("Particles", 10, 2000, 10, when=lambda s: "particles" in s.methods).at(500)
-    a0: float = Slider(
-        "UKF's centre weight a₀", 0.0, 0.9, 0.01, when=lambda s: {"ukf", "uks"} & set(s.methods)
-    ).at(0.33)
+    a0: float = Slider("UKF's centre weight a₀", 0.0, 0.9, 0.01, when=lambda s: {"ukf", "uks"} & set(s.methods)).at(
+        0.33
+    )
     steps: int = Slider("Steps", 10, STEPS, 1).at(60)
-    seed: int = Seed().at(1)
+    seed: int = Seed().at(38)
     sensor_x: float = Slider("Sensor's x", -40.0, 40.0, 0.1, when=_sighting).at(0.0)
     sensor_y: float = Slider("Sensor's y", -40.0, 40.0, 0.1, when=_sighting).at(0.0)
-    gap_start: int = Slider("Occlusion starts at", 1, STEPS, 1).at(36)
-    gap_length: int = Slider("Occlusion lasts", 0, 100, 1).at(6)
+    gap_start: int = Slider("Occlusion starts at", 1, STEPS, 1).at(30)
+    gap_length: int = Slider("Occlusion lasts", 0, 100, 1).at(10)
     outliers: Rows = Table(
-        "Added to the measurements",
-        {"step": (1, STEPS), "first": (-1000, 1000), "second": (-1000, 1000)},
-        0,
-        50,
+        "Added to the measurements", {"step": (1, STEPS), "first": (-1000, 1000), "second": (-1000, 1000)}, 0, 50
     ).at(())
     step: int = Slider("Frame of the player", 0, 2 * STEPS, 1).at(0)
     moment: int = Slider("Frame of the close-up", 1, 3 * STEPS, 1).at(10)
     compare: bool = Toggle("Compare over 200 runs").at(False)
     run: int = Slider("Run shown", 1, 200, 1).at(1)
     data: Dataset | None = Data().at(None)
-    data_motion: str = Choice("Motion", DATA_MOTIONS, lambda s: list(DATA_MOTIONS)[: 3 + has_learned(s)]).at(
-        "auto"
-    )
+    data_motion: str = Choice("Motion", DATA_MOTIONS, lambda s: list(DATA_MOTIONS)[: 3 + has_learned(s)]).at("auto")
     ahead: int = Slider("Forecast, % of the record", 0, 50, 1, when=_refilters).at(10)
     robust: bool = Toggle("Leave the outliers out", when=lambda s: s.data_motion != "learned").at(False)
 
@@ -185,8 +170,8 @@ def world_of(s: Settings, process: float = 1, noise: float = 1) -> World:
     """The world, or with factors on its two noise levels, what a filter believes it to be."""
     if s.motion == "learned":
         model = unflattened(s.learned, process, noise**2)
-        _, _, sensor = model.linear_parts("tracking")
-        return World(model, sensor.matrix, sensor.offset)
+        _, _, measured = model.linear_parts("tracking")
+        return World(model, measured.matrix, measured.offset)
 
     axes, kind, at = axes_of(s), MOTIONS[s.motion], (s.sensor_x, s.sensor_y)
     start = np.array(kind.start[axes - 1 if len(kind.start) == 2 else 0], float)
@@ -194,20 +179,17 @@ def world_of(s: Settings, process: float = 1, noise: float = 1) -> World:
     if s.motion == "pendulum":
         spread = np.array([0.3, 0.3])
     if s.motion == "pedestrian":  # from above: the middle of the box, and its depth
-        spread, shown = (
-            np.array([0.1, 0.05, 0.1, 0.05, 0.3]),
-            np.array([[0.5, 0, 0.5, 0, 0], [0, 0, 0, 0, 1]]),
-        )
-    sensor: Conditional = {
+        spread, shown = (np.array([0.1, 0.05, 0.1, 0.05, 0.3]), np.array([[0.5, 0, 0.5, 0, 0], [0, 0, 0, 0, 1]]))
+    catalogue: dict[str, Callable[[], Conditional]] = {
         "position": lambda: sensors.position(noise * s.noise, axes, len(start)),
         "range_bearing": lambda: sensors.range_bearing(at, noise * s.noise, noise * s.bearing_noise),
         "bearing": lambda: sensors.bearing(at, noise * s.bearing_noise),
         "sine": lambda: sensors.sine(noise * s.noise),
         "camera": lambda: sensors.perspective(noise * s.noise),
-    }[s.sensor]()
+    }
     initial = Gaussian(start, np.diag((s.doubt * spread) ** 2))
     return World(
-        StateSpaceModel(initial, kind.step(process * s.process, axes), sensor), shown, np.zeros(axes)
+        StateSpaceModel(initial, kind.step(process * s.process, axes), catalogue[s.sensor]()), shown, np.zeros(axes)
     )
 
 

@@ -35,12 +35,12 @@ def control(page: Page, key: str) -> None:
 
     # A slider changes no other control, so only the figure is redrawn.
     study = page.study(settings)
-    quick = isinstance(kind, Slider | Ladder) and not (study.slow and study.slow.button)
+    quick = isinstance(kind, Slider | Ladder) and not (study.slow and study.slow.button and key in study.slow.needs)
     on_change = action(lambda: _commit(page, key, st.session_state[name]), "stage" if quick else "app")
     common: dict[str, Any] = {"label": kind.label, "key": name, "help": kind.help, "on_change": on_change}
     if isinstance(kind, Ladder):
-        viewer.rungs[key] = kind.including(value)
-        st.select_slider(options=viewer.rungs[key], format_func=plain, **common)
+        viewer.rungs[page.path, key] = kind.including(value)
+        st.select_slider(options=viewer.rungs[page.path, key], format_func=plain, **common)
     else:
         _widget(kind, settings, common)
 
@@ -68,7 +68,7 @@ def _widget(kind: Kind, settings: Any, common: dict[str, Any]) -> None:
             **common,
         )
     elif isinstance(kind, Choice):
-        choice = {"options": kind.keys(settings), "format_func": kind.options.__getitem__}
+        choice: dict[str, Any] = {"options": kind.keys(settings), "format_func": kind.options.__getitem__}
         if sum(len(kind.options[key]) + 2 for key in kind.keys(settings)) <= PILL_LETTERS:
             st.segmented_control(required=True, **choice, **common)
         else:
@@ -111,17 +111,13 @@ def controls(page: Page) -> None:
     viewer = current_viewer()
     settings = viewer.state(page).settings
     study = page.study(settings)
+    for key in study.controls:
+        control(page, key)
     if study.slow and study.slow.button:
         ask = action(lambda: _commit(page, study.slow.switch, True))  # type: ignore[union-attr]
         st.button(
-            study.slow.button,
-            type="primary",
-            width="stretch",
-            on_click=ask,
-            disabled=study.slow.wanted(settings),
+            study.slow.button, type="primary", width="stretch", on_click=ask, disabled=study.slow.wanted(settings)
         )
-    for key in study.controls:
-        control(page, key)
     for title, keys in study.folded.items():
         if any(page.kinds[key].when(settings) for key in keys) and not viewer.presenting:
             section = st.expander(title, key=f"fold-{page.path}-{title}", on_change="rerun")

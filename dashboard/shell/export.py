@@ -24,9 +24,7 @@ def dialog(page: Page) -> None:
 
     def download(label: str, suffix: str, mime: str, make: object) -> None:
         name = f"gausslab-{page.path}.{suffix}"
-        st.download_button(
-            label, make, name, mime, key=f"export-{suffix}", on_click="ignore", width="stretch"
-        )  # type: ignore[arg-type]
+        st.download_button(label, make, name, mime, key=f"export-{suffix}", on_click="ignore", width="stretch")  # type: ignore[arg-type]
 
     st.caption("The figure")
     with st.container(horizontal=True):

@@ -18,7 +18,8 @@ def show() -> None:
     """One figure with three panels, over three columns of links."""
     st.title("One idea, three ways: condition a Gaussian on what you have seen", anchor=False)
     st.container(key="hint").markdown(
-        "Drag the handles. Every figure in gausslab is live, takes you through its equations, and has a link that reproduces it."
+        "Drag the handles. Every figure in gausslab is live, takes you through its equations, "
+        "and has a link that reproduces it."
     )
     with st.container(key="home"):
         stage(PAGE, chart_for_this_run())
@@ -27,6 +28,4 @@ def show() -> None:
         column.markdown(about)
         with column.container(horizontal=True, gap="xsmall", key=f"links-{paths[0]}"):
             for path in paths:
-                st.page_link(
-                    st.session_state.routes[path], label=PAGES[path].title, icon=":material/arrow_forward:"
-                )
+                st.page_link(st.session_state.routes[path], label=PAGES[path].title, icon=":material/arrow_forward:")

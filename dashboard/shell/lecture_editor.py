@@ -27,28 +27,21 @@ def show(play: Callable[[int], None]) -> None:
 
     st.subheader("Your own lecture", anchor=False)
     st.markdown(
-        "On any page, **Share** › **Add to my lecture** makes the figure a stop. It lasts while this tab is open, so save it."
+        "On any page, **Share** › **Add to my lecture** makes the figure a stop. "
+        "It lasts while this tab is open, so save it."
     )
     if own.stops:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             _field("Title of the lecture", "own-title", own.title, partial(setattr, own, "title"))
             st.download_button(
-                "Save",
-                own.dumps,
-                "lecture.toml",
-                "application/toml",
-                on_click="ignore",
-                icon=":material/download:",
+                "Save", own.dumps, "lecture.toml", "application/toml", on_click="ignore", icon=":material/download:"
             )
             st.button("Start", key="start-own", type="primary", on_click=action(partial(play, 0)))
     for position in range(len(own.stops)):
         _stop(own, position, play)
     left, right = st.columns(2)
     left.file_uploader(
-        "Load a lecture file, after any stops above",
-        key="lecture_file",
-        max_upload_size=1,
-        on_change=action(load),
+        "Load a lecture file, after any stops above", key="lecture_file", max_upload_size=1, on_change=action(load)
     )
     right.caption("Or begin from a copy of")
     with right.container(horizontal=True):
@@ -85,11 +78,7 @@ def _stop(own: Lecture, position: int, play: Callable[[int], None]) -> None:
         st.text(f"{position + 1}.", width=24)
         for part in ("title", "question", "answer"):
             _field(
-                part.capitalize(),
-                f"own-{part}-{position}",
-                getattr(stops[position], part),
-                partial(edit, part),
-                False,
+                part.capitalize(), f"own-{part}-{position}", getattr(stops[position], part), partial(edit, part), False
             )
         for label, change, disabled in (
             ("Up", partial(move, -1), position == 0),
@@ -98,9 +87,5 @@ def _stop(own: Lecture, position: int, play: Callable[[int], None]) -> None:
             ("Show", partial(play, position), False),
         ):
             st.button(
-                label,
-                key=f"{label.lower()}-{position}",
-                type="tertiary",
-                disabled=disabled,
-                on_click=action(change),
+                label, key=f"{label.lower()}-{position}", type="tertiary", disabled=disabled, on_click=action(change)
             )

@@ -35,18 +35,14 @@ def _follow(query: dict[str, str]) -> None:
     podium.revealed = query.get("answer") == "1"
     if podium.stop:
         page, state, notices = podium.stop.opened()
-        viewer.follow(
-            page, *(links.decode(page, query) if query.get("page") == page.path else (state, notices))
-        )
+        viewer.follow(page, *(links.decode(page, query) if query.get("page") == page.path else (state, notices)))
     elif key == "own" and query.get("page") in PAGES:
         # After a reload, the tab gives the lecture back. In another browser there is only this figure.
         page = PAGES[query["page"]]
         viewer.follow(page, *links.decode(page, query))
         st.session_state.stranded = page.path
     elif key:
-        viewer.notices = [
-            f"The link was ignored: there is no stop {quoted(number)} in a lecture {quoted(key)}."
-        ]
+        viewer.notices = [f"The link was ignored: there is no stop {quoted(number)} in a lecture {quoted(key)}."]
 
 
 def start(key: str, position: int = 0) -> None:
@@ -61,23 +57,20 @@ def _choose() -> None:
     viewer.presenting = False
     st.title("Lectures", anchor=False)
     st.markdown(
-        "Ten minutes each. **Page Down** reveals the answer and moves on, **Page Up** goes back, and every figure stays live."
+        "Ten minutes each. **Page Down** reveals the answer and moves on, **Page Up** goes back, "
+        "and every figure stays live."
     )
     if viewer.notices:
         st.warning("  \n".join(map(as_markdown, viewer.notices)))
     if path := st.session_state.get("stranded"):
-        st.info(
-            "This link is to a stop of a lecturer's own file. Load that file below, or open the figure alone."
-        )
+        st.info("This link is to a stop of a lecturer's own file. Load that file below, or open the figure alone.")
         st.page_link(st.session_state.routes[path], label="Open the figure")
     elif st.query_params:
         st.query_params.clear()
         viewer.address = {}
     for column, key in zip(st.columns(len(SHIPPED)), SHIPPED):
         with column.container(border=True, height="stretch"):
-            with st.container(
-                horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"
-            ):
+            with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
                 st.subheader(shipped(key).title, anchor=False, width="content")
                 st.button("Start", key=f"start-{key}", type="primary", on_click=action(partial(start, key)))
             st.markdown("\n".join(f"1. {stop.title}" for stop in shipped(key).stops))

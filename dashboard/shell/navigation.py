@@ -26,8 +26,7 @@ def run() -> None:
         "": [st.Page(home.show, title="gausslab", default=True)],
         **{
             name: [
-                st.Page(f"views/{path.replace('-', '_')}.py", title=PAGES[path].title, url_path=path)
-                for path in paths
+                st.Page(f"views/{path.replace('-', '_')}.py", title=PAGES[path].title, url_path=path) for path in paths
             ]
             for name, paths in SECTIONS.items()
         },

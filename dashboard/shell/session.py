@@ -44,7 +44,7 @@ def new_address() -> dict[str, str] | None:
     return query if query and not acted and query != viewer.address else None
 
 
-def write_address(page: Page, **extra: str) -> None:
+def write_address(page: Page, /, **extra: str) -> None:
     """Keep the address bar equal to the committed state."""
     viewer = current_viewer()
     extra |= {"present": "1"} if viewer.presenting else {}

@@ -45,16 +45,12 @@ def dialog(page: Page) -> None:
     with words:
         st.code(link, language=None, wrap_lines=True, height=130)
         if is_local(link):
-            st.warning(
-                "This address only works on this computer. To serve the room, start `gausslab --room`."
-            )
+            st.warning("This address only works on this computer. To serve the room, start `gausslab --room`.")
         data = getattr(state.settings, "data", None)
         if data and not data.bundled and data != state.shared:
             lacks = f"The link lacks your data: it names {quoted(data.name)}, and asks for that file."
             st.warning(
-                as_markdown(
-                    lacks + f" Only up to {LINK_ROWS} rows can travel in a link." * (data.rows > LINK_ROWS)
-                )
+                as_markdown(lacks + f" Only up to {LINK_ROWS} rows can travel in a link." * (data.rows > LINK_ROWS))
             )
             if 0 < data.rows <= LINK_ROWS:
                 include = action(lambda: viewer.open(page, replace(state, shared=data)), None)
@@ -71,7 +67,8 @@ def dialog(page: Page) -> None:
 
     if len(link) > SCANNABLE:
         picture.warning(
-            f"At {len(link):,} characters, this link is too long for a QR code that scans from a seat. Send the link itself."
+            f"At {len(link):,} characters, this link is too long for a QR code that scans from a seat. "
+            "Send the link itself."
         )
     else:
         code = io.BytesIO()

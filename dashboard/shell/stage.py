@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from dashboard.chart.bundle import PREVIEW_ROUTE
 from dashboard.chart.component import chart_for_this_run
 from dashboard.page import Page
 from dashboard.render import Unfinished
@@ -60,6 +61,8 @@ def stage(page: Page, chart: Callable[..., None], lecture: dict[str, str] | None
     state, settings = viewer.state(page), viewer.shown(page)
     study = page.study(settings)
     frame = viewer.renderer.frame(page, settings, state.pinned)
+    # Open equations must follow the hand too, and only a rerun redraws them.
+    direct = PREVIEW_ROUTE and not (st.session_state.get("equations") and not viewer.presenting)
     chart(
         frame.scene,
         partial(_hear, page),
@@ -68,6 +71,7 @@ def stage(page: Page, chart: Callable[..., None], lecture: dict[str, str] | None
         doing=study.slow.doing if study.slow else "",
         stoppable=bool(study.slow and study.slow.switch),
         page=page.path,
+        route=PREVIEW_ROUTE[0] if direct else None,
         subject=[
             page.path,
             page.view(settings),

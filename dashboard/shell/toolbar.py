@@ -24,13 +24,9 @@ def toolbar(page: Page, lecture: bool = False) -> None:
 
     def tool(label: str, icon: str, change: object = None) -> bool:
         on_click = action(change) if callable(change) else None
-        return st.button(
-            label, key=f"tool-{icon}", icon=f":material/{icon}:", type="tertiary", on_click=on_click
-        )
+        return st.button(label, key=f"tool-{icon}", icon=f":material/{icon}:", type="tertiary", on_click=on_click)
 
-    with st.container(
-        horizontal=True, horizontal_alignment="right", vertical_alignment="center", key="toolbar"
-    ):
+    with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center", key="toolbar"):
         if page.own and not lecture and not viewer.presenting and tool("Your data", "upload_file"):
             upload.dialog(page)
         if not viewer.presenting:

@@ -19,12 +19,7 @@ if TYPE_CHECKING:
 
 ROLE_LABELS = {
     "pairs": {"first": "x₁", "second": "x₂"},
-    "track": {
-        "along": "Time",
-        "first": "Measurement",
-        "second": "Second measurement",
-        "group": "Track or segment",
-    },
+    "track": {"along": "Time", "first": "Measurement", "second": "Second measurement", "group": "Track or segment"},
     "curve": {"along": "x", "first": "y"},
 }
 
@@ -36,9 +31,7 @@ def dialog(page: Page) -> None:
     assert isinstance(kind, Data)
     current: Dataset | None = viewer.state(page).settings.data
     left, right = st.columns(2)
-    file = left.file_uploader(
-        "A file: CSV, TSV, text, Excel or GPX", key="file", max_upload_size=limits.MEGABYTES
-    )
+    file = left.file_uploader("A file: CSV, TSV, text, Excel or GPX", key="file", max_upload_size=limits.MEGABYTES)
     pasted = right.text_area("Or paste a table", key="pasted", height=68, max_chars=2_000_000)
     if file or pasted.strip():
         name, identity = (file.name, file.file_id) if file else ("pasted table", str(hash(pasted)))
@@ -56,9 +49,7 @@ def dialog(page: Page) -> None:
 
     viewer.table = name, identity, table
     awaited = (
-        current is not None
-        and current.name == name
-        and all(column in table for column in current.roles[:4] if column)
+        current is not None and current.name == name and all(column in table for column in current.roles[:4] if column)
     )
     guess = current.roles if current and awaited else guess_roles(table, kind.needs)
     roles = _choose_roles(table, guess, kind.needs, f"{page.path}-{identity}-{table.attrs.get('options')}")
@@ -68,10 +59,7 @@ def dialog(page: Page) -> None:
         data, notes = None, []
         st.error(as_markdown(str(error)))
     if st.button(
-        f"Use these {data.rows:,} rows" if data else "Use this data",
-        type="primary",
-        disabled=not data,
-        key="use",
+        f"Use these {data.rows:,} rows" if data else "Use this data", type="primary", disabled=not data, key="use"
     ):
         state = viewer.state(page) if awaited else State.of(page, "own")
         viewer.acted, viewer.notices = True, []
@@ -89,12 +77,7 @@ def _read(source: Any, identity: str) -> "pd.DataFrame | None":
 
     reading = st.session_state.get("reading")
     if not reading or reading["identity"] != identity:
-        reading = st.session_state.reading = {
-            "identity": identity,
-            "questions": {},
-            "sheets": [],
-            "for": None,
-        }
+        reading = st.session_state.reading = {"identity": identity, "questions": {}, "sheets": [], "for": None}
     options: dict[str, Any] = {}
     if len(reading["sheets"]) > 1:
         options["sheet"] = st.selectbox("Sheet", reading["sheets"], key=f"sheet-{identity}")
@@ -123,9 +106,7 @@ def _read(source: Any, identity: str) -> "pd.DataFrame | None":
 
 def _ask(asked: limits.Ambiguous, identity: str) -> bool | None:
     label, key = as_markdown(asked.question), f"{asked.option}-{identity}"
-    return st.radio(
-        label, asked.answers, None, lambda answer: as_markdown(asked.answers[answer]), key, horizontal=True
-    )
+    return st.radio(label, asked.answers, None, lambda answer: as_markdown(asked.answers[answer]), key, horizontal=True)
 
 
 def _choose_roles(table: "pd.DataFrame", guess: Roles, needs: str, key: str) -> Roles:

@@ -10,11 +10,7 @@ from dashboard.settings import changed
 
 def touch(s: Settings, gesture: Gesture) -> Settings:
     """Drag R, or edit the points."""
-    return (
-        changed(s, noise=gesture.x)
-        if gesture.target == "noise"
-        else changed(s, points=edited(s.points, gesture))
-    )
+    return changed(s, noise=gesture.x) if gesture.target == "noise" else changed(s, points=edited(s.points, gesture))
 
 
 SEARCH = Slow(scenario.landscape, ("points", "data", "standardize"), "Searching over β")
@@ -26,7 +22,8 @@ PAGE = Page(
     presets={
         "jump": Preset(
             "The jump",
-            "Move **R** from 0.21 to 0.22: two maxima trade places, and the best fit changes all at once. These are the points of GP regression.",
+            "Move **R** from 0.21 to 0.22: two maxima trade places, and the best fit changes all at once. "
+            "These are the points of GP regression.",
             {},
         ),
         "unrelated": Preset(

@@ -13,9 +13,7 @@ def touch(s: Settings, gesture: Gesture) -> Settings:
     if gesture.target == "given":
         return changed(s, given=gesture.y)
     if gesture.target == "likelihood":
-        return changed(
-            s, **reshaped(scenario.multiplied(s).likelihood, gesture, "x1 x2 noise1 noise2 noise_rho")
-        )
+        return changed(s, **reshaped(scenario.multiplied(s).likelihood, gesture, "x1 x2 noise1 noise2 noise_rho"))
     return changed(s, **reshaped(scenario.joint_of(s), gesture, "mean1 mean2 s1 s2 rho"))
 
 
@@ -34,7 +32,7 @@ PAGE = Page(
         "schur": Preset(
             "Schur complement",
             "Σ is a shear, a scaling and a shear. Move **ρ**, then build the inverse by undoing each.",
-            {"view": "schur", "rho": 0.6, "s1": 1.2, "s2": 1.1},
+            {"view": "schur", "rho": 0.7, "s1": 1.0, "s2": 1.25},
         ),
         "product": Preset(
             "Prior × likelihood",
@@ -53,11 +51,7 @@ PAGE = Page(
             touch,
         ),
         "schur": Study(
-            scenario.three_steps,
-            figures.draw_steps,
-            figures.equations,
-            scenario.step_numbers,
-            (*SHAPE, "inverse"),
+            scenario.three_steps, figures.draw_steps, figures.equations, scenario.step_numbers, (*SHAPE, "inverse")
         ),
         "product": Study(
             scenario.multiplied,

@@ -12,9 +12,7 @@ def touch(s: Settings, gesture: Gesture) -> Settings:
     """Drag the mean, the end of an axis, or the dotted ball's radius."""
     if gesture.target == "radius":
         return changed(s, a=gesture.x - s.mean1)
-    return changed(
-        s, **reshaped(scenario.balls(s).gaussian, gesture, "mean1 mean2 s1 s2 rho", figures.HANDLE_RADIUS)
-    )
+    return changed(s, **reshaped(scenario.balls(s).gaussian, gesture, "mean1 mean2 s1 s2 rho", figures.HANDLE_RADIUS))
 
 
 SHAPE, MEAN = ("rho", "s1", "s2"), {"Mean": ("mean1", "mean2")}
@@ -56,7 +54,8 @@ PAGE = Page(
     },
     own=Preset(
         "Your data",
-        "The Gaussian with your columns' means and covariance. Compare what each contour should hold with what it does.",
+        "The Gaussian with your columns' means and covariance. "
+        "Compare what each contour should hold with what it does.",
         {},
     ),
     studies={
@@ -81,12 +80,8 @@ PAGE = Page(
         "gallery": Study(
             scenario.gallery, figures.draw_gallery, figures.gallery_equations, scenario.gallery_numbers, SHAPE
         ),
-        "surface": Study(
-            scenario.shape, figures.draw_surface, figures.equations, scenario.shape_numbers, SHAPE, MEAN
-        ),
-        "data": Study(
-            scenario.shape, figures.draw_shape, figures.equations, scenario.shape_numbers, ("contours",)
-        ),
+        "surface": Study(scenario.shape, figures.draw_surface, figures.equations, scenario.shape_numbers, SHAPE, MEAN),
+        "data": Study(scenario.shape, figures.draw_shape, figures.equations, scenario.shape_numbers, ("contours",)),
     },
 )
 

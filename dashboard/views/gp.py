@@ -42,9 +42,7 @@ FIT = Slow(
 GENTLE = ((-3.5, -0.6), (-2.0, 0.9), (-0.6, 1.3), (0.4, -0.2), (3.0, -1.1), (4.2, 0.5))
 PRESETS = {
     "five": Preset(
-        "Five points",
-        "Move **β** and **R**. Drag a point, click to add one, click it twice to remove it.",
-        {},
+        "Five points", "Move **β** and **R**. Drag a point, click to add one, click it twice to remove it.", {}
     ),
     "classic": Preset(
         "Classic plot",
@@ -82,9 +80,8 @@ PRESETS = {
         {
             "data": bundled("mauna_loa"),
             "standardize": True,
-            "kernel": "rq",
-            "length": 50.0,
-            "alpha": 0.01,
+            "kernel": "matern32",
+            "length": 200.0,
             "amplitude": 5.0,
             "noise": 0.0005,
             "combine": "sum",
@@ -104,7 +101,8 @@ PAGE = Page(
     PRESETS,
     own=Preset(
         "Your data",
-        "Centred, scaled and fitted, and shown in your units. Try another **kernel**, and compare the leave-one-out scores.",
+        "Centred, scaled and fitted, and shown in your units. Try another **kernel**, "
+        "and compare the leave-one-out scores.",
         {"kernel": "matern52", "fit": True, "standardize": True, "band": "y"},
     ),
     studies={

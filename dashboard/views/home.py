@@ -24,12 +24,8 @@ class Settings:
     s1: float = Slider("s₁", 0.1, 2.0, 0.01).at(1.25)
     s2: float = Slider("s₂", 0.1, 2.0, 0.01).at(0.95)
     rho: float = Slider("ρ", -0.99, 0.99, 0.01).at(0.65)
-    track: Rows = Table("Measurements", BOX).at(
-        tuple(enumerate((-1.9, -1.1, -1.4, 0.1, 0.2, 1.3, 0.7, 1.5, 0.4), -4))
-    )
-    points: Rows = Table("Points", BOX, 1, 30).at(
-        ((-3.0, -0.8), (-1.9, 1.0), (-0.9, 0.9), (1.6, -1.1), (2.6, 0.2))
-    )
+    track: Rows = Table("Measurements", BOX).at(tuple(enumerate((-1.9, -1.1, -1.4, 0.1, 0.2, 1.3, 0.7, 1.5, 0.4), -4)))
+    points: Rows = Table("Points", BOX, 1, 30).at(((-3.0, -0.8), (-1.9, 1.0), (-0.9, 0.9), (1.6, -1.1), (2.6, 0.2)))
 
 
 class Topics(NamedTuple):
@@ -48,16 +44,13 @@ def topics(s: Settings) -> Topics:
     xs[4::10] = np.transpose(s.track)[1]
     run = kalman_filter(
         StateSpaceModel(
-            Gaussian([-2, 0.5], np.eye(2) / 2),
-            motion.constant_velocity(0.1, 0.15),
-            sensors.position(0.45, 1, 2),
+            Gaussian([-2, 0.5], np.eye(2) / 2), motion.constant_velocity(0.1, 0.15), sensors.position(0.45, 1, 2)
         ),
         xs,
     )
-    function = gp.DensePosterior(gp.Bell(2.0), *np.transpose(s.points), noise=0.02).joint(X)
-    return Topics(
-        Gaussian([s.mean1, s.mean2], covariance_2d(s.s1, s.s2, s.rho)), run.filtered, smooth(run), function
-    )
+    x, y = np.transpose(s.points)
+    function = gp.DensePosterior(gp.Bell(2.0), x, y, noise=0.02).joint(X)
+    return Topics(Gaussian([s.mean1, s.mean2], covariance_2d(s.s1, s.s2, s.rho)), run.filtered, smooth(run), function)
 
 
 def draw(s: Settings, result: Topics) -> Scene:
@@ -67,7 +60,7 @@ def draw(s: Settings, result: Topics) -> Scene:
     pictures = {
         ("main", "x₁", "x₂", "A Gaussian, and its 95%"): (
             [
-                marks.cloud(*result.gaussian.sample(300, 1).T, faint(GREY, 0.7)),
+                marks.cloud(result.gaussian.sample(300, 1).T, faint(GREY, 0.7)),
                 marks.ellipse(result.gaussian, MAIN, fill=0.12),
             ],
             shape_handles(result.gaussian),
@@ -77,23 +70,15 @@ def draw(s: Settings, result: Topics) -> Scene:
                 *over_time(X, result.filtered, Style(BLUE, width=1.5), "", 0.1),
                 *over_time(X, result.smoothed, METHODS["smoother"], "", 0.18),
             ],
-            Handles("track", *np.transpose(s.track), "Drag the measurement", INK, "y"),
+            Handles("track", np.transpose(s.track), "Drag the measurement", INK, "y"),
         ),
         ("function", "x", "y", "A function's 95%, and three draws"): (
-            [
-                *over_time(X, function, MAIN, "", 0.18),
-                marks.guide(*marks.joined(paths), Style(PINK, width=1)),
-            ],
-            Handles("points", *np.transpose(s.points), "Drag; click twice to remove", INK, editable=True),
+            [*over_time(X, function, MAIN, "", 0.18), marks.guide(marks.joined(paths), Style(PINK, width=1))],
+            Handles("points", np.transpose(s.points), "Drag; click twice to remove", INK, editable=True),
         ),
     }
     panels = [
-        Panel(
-            name,
-            traces,
-            layout(axis(x, X[[0, -1]]), axis(y, (-3.2, 3.2)), title, equal=name == "main"),
-            [handles],
-        )
+        Panel(name, traces, layout(axis(x, X[[0, -1]]), axis(y, (-3.2, 3.2)), title, equal=name == "main"), [handles])
         for (name, x, y, title), (traces, handles) in pictures.items()
     ]
     return Scene(panels, grid=("main track function",), columns=(1, 1, 1))
@@ -103,9 +88,7 @@ def touch(s: Settings, gesture: Gesture) -> Settings:
     """Shape the Gaussian, or move a point."""
     if gesture.target == "shape":
         return changed(s, **reshaped(topics(s).gaussian, gesture, "mean1 mean2 s1 s2 rho"))
-    return changed(
-        s, **{gesture.target: edited({"track": s.track, "points": s.points}[gesture.target], gesture)}
-    )
+    return changed(s, **{gesture.target: edited({"track": s.track, "points": s.points}[gesture.target], gesture)})
 
 
 PAGE = Page(

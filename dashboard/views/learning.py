@@ -23,11 +23,7 @@ def to_tracking(s: Settings, result: Learned) -> tuple[str, dict[str, Any]]:
     """Track the same data with the model, or else a new run drawn from it."""
     model = {"learned": flattened(result.model)}
     if s.data:
-        return "nile" if s.data.bundled == "nile" else "own", {
-            **model,
-            "data": s.data,
-            "data_motion": "learned",
-        }
+        return "nile" if s.data.bundled == "nile" else "own", {**model, "data": s.data, "data_motion": "learned"}
     return "linear", {**model, "motion": "learned", "sensor": "position"}
 
 
@@ -48,7 +44,8 @@ PAGE = Page(
     presets={
         "guess": Preset(
             "EM from a bad guess",
-            "Go back to **iteration** 0 and play: the likelihood only climbs, and the parameters close in on the truth.",
+            "Go back to **iteration** 0 and play: the likelihood only climbs, "
+            "and the parameters close in on the truth.",
             {},
         ),
         "eight": Preset(

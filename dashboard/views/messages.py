@@ -20,13 +20,14 @@ PAGE = Page(
     presets={
         "messages": Preset(
             "Sum-product",
-            "Pick a time: what the past says, times the measurement, times what the future says, is the smoothed marginal.",
+            "Pick a time: what the past says, times the measurement, times what the future says, "
+            "is the smoothed marginal.",
             {},
         ),
         "precision": Preset(
             "Joint precision",
             "Lower the **process noise**: the band keeps its width while correlations reach ever further.",
-            {"view": "precision", "state": "velocity"},
+            {"view": "precision", "state": "velocity", "process": 0.02},
         ),
         "viterbi": Preset(
             "Viterbi on a grid",
@@ -45,20 +46,10 @@ PAGE = Page(
             touch,
         ),
         "precision": Study(
-            scenario.solved,
-            figures.draw_precision,
-            figures.equations,
-            scenario.solved_numbers,
-            (*MODEL, "state"),
-            DATA,
+            scenario.solved, figures.draw_precision, figures.equations, scenario.solved_numbers, (*MODEL, "state"), DATA
         ),
         "viterbi": Study(
-            scenario.on_grid,
-            figures.draw_viterbi,
-            figures.equations,
-            scenario.grid_numbers,
-            ("grid", *MODEL),
-            DATA,
+            scenario.on_grid, figures.draw_viterbi, figures.equations, scenario.grid_numbers, ("grid", *MODEL), DATA
         ),
     },
 )

@@ -1,5 +1,7 @@
 """The mixtures page."""
 
+from dataclasses import replace
+
 from dashboard.figures import mixtures as figures
 from dashboard.page import Gesture, Page, Preset, Study, edited
 from dashboard.scenarios import mixtures as scenario
@@ -11,11 +13,11 @@ def touch(s: Settings, gesture: Gesture) -> Settings:
     """Move through time, or edit the prior's components."""
     if gesture.kind == "seek" or gesture.target == "time":
         return changed(s, step=gesture.index - 1 if gesture.kind == "seek" else gesture.x)
-    which = gesture._replace(index=int(gesture.target.removeprefix("component ")))
+    which = replace(gesture, index=int(gesture.target.removeprefix("component ")))
     return changed(s, components=edited(s.components, which, 1.0))
 
 
-SWITCHING = {"view": "switching", "turn": 0.4, "noise": 0.4}
+SWITCHING = {"view": "switching", "turn": 0.4, "noise": 0.4, "seed": 3}
 PAGE = Page(
     "mixtures",
     "Mixtures",
@@ -29,7 +31,7 @@ PAGE = Page(
         "two": Preset(
             "Two modes",
             "Both modes predict the same x at first. The single Gaussian settles between them, where the point is not.",
-            {"components": ((2.0, 3.0, 1.0), (2.0, -3.0, 1.0)), "step": 1},
+            {"components": ((2.0, 3.0, 1.0), (2.0, -3.0, 1.0)), "step": 3},
         ),
         "switching": Preset(
             "Switching",

@@ -22,7 +22,8 @@ PAGE = Page(
     presets={
         "polar": Preset(
             "Polar to Cartesian",
-            "Widen the bearing: the cloud curls, Taylor's ellipse stays on the tangent, and five sigma points follow the curl.",
+            "Widen the bearing: the cloud curls, Taylor's ellipse stays on the tangent, "
+            "and five sigma points follow the curl.",
             {},
         ),
         "perspective": Preset(

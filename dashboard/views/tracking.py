@@ -20,22 +20,19 @@ def touch(s: Settings, gesture: Gesture) -> Settings:
         return changed(s, sensor_x=gesture.x, sensor_y=gesture.y)
     if gesture.target == "gap":
         start, end, to = s.gap_start, min(s.gap_start + s.gap_length, s.steps + 1), round(gesture.x + 0.5)
-        start, end = (
-            (start, max(to, start + 1)) if gesture.index else (min(max(to, 1, end - 100), end - 1), end)
-        )
+        start, end = (start, max(to, start + 1)) if gesture.index else (min(max(to, 1, end - 100), end - 1), end)
         return changed(s, gap_start=start, gap_length=end - start)
 
     away = np.array([gesture.x - s.sensor_x, gesture.y - s.sensor_y])
     polar = np.hypot(*away), np.arctan2(away[1], away[0])
-    wanted = {"range_bearing": polar, "bearing": polar[1:]}.get(
-        s.sensor, (gesture.x, gesture.y)[2 - axes_of(s) :]
-    )
+    wanted = {"range_bearing": polar, "bearing": polar[1:]}.get(s.sensor, (gesture.x, gesture.y)[2 - axes_of(s) :])
     shift = np.nan_to_num(np.append(wanted - scenario.happened(s)[2][gesture.index], 0)[:2]).round(3)
     others = [row for row in s.outliers if row[0] != gesture.index + 1]
     return changed(s, outliers=[*others, (gesture.index + 1, *shift)])
 
 
 LINEAR = {
+    "seed": 1,
     "motion": "velocity",
     "sensor": "position",
     "noise": 1.0,
@@ -47,7 +44,8 @@ LINE = {**LINEAR, "axes": "1", "noise": 1.5}
 PRESETS = {
     "radar": Preset(
         "Range and bearing",
-        "Move the **bearing noise**: the EKF's straight line fails before the UKF does. Drag the sensor or a measurement, or press play.",
+        "Move the **bearing noise**: the EKF's straight line fails before the UKF does. "
+        "Drag the sensor or a measurement, or press play.",
         {},
     ),
     "linear": Preset(
@@ -72,20 +70,22 @@ PRESETS = {
     ),
     "particles": Preset(
         "Particles",
-        "A bearing leaves the range open, and the belief is no ellipse. Press play to follow the cloud.",
-        {
-            "motion": "velocity",
-            "sensor": "bearing",
-            "bearing_noise": 0.06,
-            "process": 0.01,
-            "gap_length": 0,
-            "methods": ("filter", "ukf", "particles"),
-        },
+        "After the occlusion the belief is an arc, which no ellipse fits. Press play to follow the cloud.",
+        {"methods": ("filter", "ukf", "particles"), "particles": 2000, "step": 41},
     ),
     "pendulum": Preset(
         "Pendulum",
-        "Only the sine is measured, which is flat at the top of the swing. Raise the **noise** until a filter swings the wrong way.",
-        {"motion": "pendulum", "sensor": "sine", "noise": 0.25, "process": 0.1, "gap_length": 0, "steps": 80},
+        "Only the sine is measured, which is flat at the top of the swing. "
+        "Raise the **noise** until a filter swings the wrong way.",
+        {
+            "motion": "pendulum",
+            "sensor": "sine",
+            "noise": 0.25,
+            "process": 0.1,
+            "gap_length": 0,
+            "steps": 80,
+            "seed": 1,
+        },
     ),
     "pedestrian": Preset(
         "Pedestrian",
@@ -95,6 +95,7 @@ PRESETS = {
             "sensor": "camera",
             "noise": 0.015,
             "process": 0.02,
+            "seed": 1,
             "gap_length": 0,
             "methods": ("filter", "smoother", "iekf"),
         },
@@ -117,19 +118,7 @@ FOLDED = {
     "Filter": ("believed_process", "doubt", "a0"),
     "Occlusion and outliers": ("gap_start", "gap_length", "outliers"),
 }
-UNSEEN = {
-    "view",
-    "truth",
-    "outliers",
-    "step",
-    "moment",
-    "compare",
-    "run",
-    "data",
-    "data_motion",
-    "ahead",
-    "robust",
-}
+UNSEEN = {"view", "truth", "outliers", "step", "moment", "compare", "run", "data", "data_motion", "ahead", "robust"}
 TRIALS = Slow(
     scenario.trials,
     tuple(key for key in kinds(Settings) if key not in UNSEEN),
@@ -174,8 +163,7 @@ PAGE = Page(
             scenario.comparison_numbers,
             ("run", "bearing_noise", "noise", "methods", "view"),
             {
-                "World": tuple(key for key in FOLDED["World"] if key != "truth")
-                + ("gap_start", "gap_length"),
+                "World": (*(key for key in FOLDED["World"] if key != "truth"), "gap_start", "gap_length"),
                 "Filter": (*BELIEF, "doubt", "a0", "particles", "lag"),
             },
             slow=TRIALS,

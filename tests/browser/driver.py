@@ -1,7 +1,6 @@
 """A real server and a real browser, for the browser tests, the benchmarks and the pictures."""
 
 import contextlib
-import os
 import shutil
 import socket
 import subprocess
@@ -31,13 +30,13 @@ def free_port():
 class Server:
     """`gausslab` on a loopback port, or another command that takes Streamlit's flags."""
 
-    def __init__(self, *flags, command=None, port=None, base=""):
+    def __init__(self, *flags, command=None, port=None, base="", cwd=ROOT):
         self.port = port or free_port()
         self.url = f"http://localhost:{self.port}{base}"
         self.log = tempfile.TemporaryFile("w+")  # noqa: SIM115
         command = command or [sys.executable, "-c", "from dashboard.cli import main; main()"]
         flags = [f"--server.port={self.port}", "--server.headless=true", *flags]
-        self.process = subprocess.Popen([*command, *flags], cwd=ROOT, stdout=self.log, stderr=self.log, env=os.environ)
+        self.process = subprocess.Popen([*command, *flags], cwd=cwd, stdout=self.log, stderr=self.log)
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         while self.process.poll() is None:
             with contextlib.suppress(OSError):
@@ -75,7 +74,7 @@ class Tab:
         self.url, self.errors = url, []
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.page = self.context.new_page()
-        self.page.set_default_timeout(30_000)
+        self.page.set_default_timeout(20_000)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         own = ("blob:", "data:", "file:", "http://localhost:", "http://127.0.0.1:")
         self.page.on("request", lambda request: request.url.startswith(own) or self.errors.append(request.url))

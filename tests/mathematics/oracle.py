@@ -63,9 +63,7 @@ def random_problem(seed, steps, varying=None, singular=False, missing=0.2):
     rank = rng.integers(0, size) if singular else None
     model = StateSpaceModel(
         Gaussian(rng.normal(size=size), random_cov(rng, size, rank=max(rank, 1) if singular else None)),
-        LinearGaussian(
-            moves, random_cov(rng, size, time(steps - 1), rank), rng.normal(size=(*time(steps - 1), size))
-        ),
+        LinearGaussian(moves, random_cov(rng, size, time(steps - 1), rank), rng.normal(size=(*time(steps - 1), size))),
         LinearGaussian(
             rng.normal(size=(*time(steps), outputs, size)),
             random_cov(rng, outputs, time(steps)),

@@ -54,9 +54,7 @@ def test_singular_models_match_the_dense_joint(seed, steps):
 def test_every_linearisation_is_exact_on_a_linear_model(seed, linearize):
     model, xs = random_problem(seed, 12, varying=False)
     parts = (NonlinearGaussian(part.function, part.cov) for part in (model.transition, model.measurement))
-    assert_matches_dense(
-        model, xs, kalman_filter(StateSpaceModel(model.initial, *parts), xs, linearize), 1e-6
-    )
+    assert_matches_dense(model, xs, kalman_filter(StateSpaceModel(model.initial, *parts), xs, linearize), 1e-6)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -83,9 +81,7 @@ def test_fixed_lag_sees_exactly_lag_steps_ahead(lag):
 def long_cases():
     rng = np.random.default_rng(0)
     gaps = rng.exponential(size=2999) * (rng.random(2999) < 0.9)
-    moving = StateSpaceModel(
-        Gaussian([0, 1], np.eye(2)), motion.constant_velocity(1, 0.1), sensors.position(1, 1, 2)
-    )
+    moving = StateSpaceModel(Gaussian([0, 1], np.eye(2)), motion.constant_velocity(1, 0.1), sensors.position(1, 1, 2))
     yield "ordinary", moving, True
     yield (
         "irregular and repeated times",
@@ -95,17 +91,13 @@ def long_cases():
     yield "far from zero", replace(moving, initial=Gaussian([1.7e9, 1], np.eye(2))), True
     yield (
         "mixed units",
-        unit_model(
-            2, **dict.fromkeys(("transition", "measurement"), LinearGaussian(np.eye(2), np.diag([1e6, 1e-6])))
-        ),
+        unit_model(2, **dict.fromkeys(("transition", "measurement"), LinearGaussian(np.eye(2), np.diag([1e6, 1e-6])))),
         True,
     )
     yield "no process noise", replace(moving, transition=motion.constant_velocity(1, 0)), None
     yield (
         "singular prediction",
-        StateSpaceModel(
-            Gaussian([0, 1], np.diag([1, 0])), motion.constant_velocity(1, 0), moving.measurement
-        ),
+        StateSpaceModel(Gaussian([0, 1], np.diag([1, 0])), motion.constant_velocity(1, 0), moving.measurement),
         None,
     )
     yield "exact measurement", replace(moving, measurement=sensors.position(0, 1, 2)), None
@@ -117,9 +109,7 @@ def long_cases():
     yield "wide prior", replace(moving, initial=Gaussian([0, 0], 1e9 * np.eye(2))), None
 
 
-@pytest.mark.parametrize(
-    ("name", "model", "fast"), list(long_cases()), ids=[case[0] for case in long_cases()]
-)
+@pytest.mark.parametrize(("name", "model", "fast"), list(long_cases()), ids=[case[0] for case in long_cases()])
 def test_chunks_give_the_sequential_answer(name, model, fast, monkeypatch):
     xs = simulate(model, 3000, 1)[1]
     xs[np.random.default_rng(1).random(xs.shape) < 0.1] = np.nan
@@ -135,18 +125,14 @@ def test_chunks_give_the_sequential_answer(name, model, fast, monkeypatch):
     monkeypatch.setattr(smoothing, "BLOCK", 1)
     slow = kalman_filter(model, xs)
     for ours, theirs in ((run.filtered, slow.filtered), (smoothed, smooth(slow))):
-        assert (
-            abs(ours.mean - theirs.mean) <= 1e-5 * theirs.deviation + 1e-12 * abs(theirs.mean).max()
-        ).all()
+        assert (abs(ours.mean - theirs.mean) <= 1e-5 * theirs.deviation + 1e-12 * abs(theirs.mean).max()).all()
         assert_allclose(ours.deviation, theirs.deviation, rtol=1e-6, atol=1e-10)
     assert np.isfinite(run.log_likelihood)
     assert run.log_likelihood == pytest.approx(slow.log_likelihood, rel=1e-7)
 
 
 def test_a_right_model_is_calibrated():
-    model = StateSpaceModel(
-        Gaussian(np.zeros(4), np.eye(4)), motion.turning(0.2, 0.5), sensors.position(0.7, 2, 4)
-    )
+    model = StateSpaceModel(Gaussian(np.zeros(4), np.eye(4)), motion.turning(0.2, 0.5), sensors.position(0.7, 2, 4))
     states, xs = simulate(model, 40, 0, runs=400)
     run = kalman_filter(model, xs)
     for estimate in (run.filtered, smooth(run)):
@@ -167,7 +153,5 @@ def test_the_matrix_exponential_agrees_with_closed_forms():
     )
     assert_allclose(frictionless.matrix, closed.matrix, atol=1e-14)
     assert_allclose(frictionless.cov, closed.cov, atol=1e-14)
-    assert_allclose(
-        motion.turning(np.pi / 2, 1, rate=1).function(np.array([0, 0, 1, 0])), [1, 1, 0, 1], atol=1e-12
-    )
+    assert_allclose(motion.turning(np.pi / 2, 1, rate=1).function(np.array([0, 0, 1, 0])), [1, 1, 0, 1], atol=1e-12)
     assert_allclose(motion.oscillating(np.pi, 1, frequency=1).matrix, -np.eye(2), atol=1e-12)

@@ -29,9 +29,7 @@ def test_density_and_canonical_form_match_scipy(case):
     expected = multivariate_normal(gaussian.mean, gaussian.cov).logpdf(points)
     assert_allclose(gaussian.log_density(points), expected)
     precision, information, log_scale = gaussian.canonical()
-    assert_allclose(
-        -0.5 * ((points @ precision) * points).sum(1) + points @ information + log_scale, expected
-    )
+    assert_allclose(-0.5 * ((points @ precision) * points).sum(1) + points @ information + log_scale, expected)
 
 
 def test_joint_is_marginal_times_conditional(case):
@@ -45,9 +43,7 @@ def test_product_with_its_constant(case):
     first, points, rng = case
     second = Gaussian(points[0], random_cov(rng, first.size))
     product, log_constant = first.product(second)
-    assert_allclose(
-        product.log_density(points) + log_constant, first.log_density(points) + second.log_density(points)
-    )
+    assert_allclose(product.log_density(points) + log_constant, first.log_density(points) + second.log_density(points))
 
 
 def test_reversal_keeps_the_joint_and_equals_the_information_form(case):
@@ -56,9 +52,7 @@ def test_reversal_keeps_the_joint_and_equals_the_information_form(case):
     marginal, backward = reverse(prior, LinearGaussian(look, noise, bias))
     w, x = points[0], np.array([0.2])
     forwards = prior.log_density(w) + Gaussian(look @ w + bias, noise).log_density(x)
-    assert_allclose(
-        marginal.log_density(x) + Gaussian(backward.function(x), backward.cov).log_density(w), forwards
-    )
+    assert_allclose(marginal.log_density(x) + Gaussian(backward.function(x), backward.cov).log_density(w), forwards)
     posterior = update(prior, LinearGaussian(look, noise, bias), x)
     assert_allclose(posterior.cov, np.linalg.inv(look.T @ look / 0.3 + np.linalg.inv(prior.cov)))
 
@@ -84,9 +78,7 @@ def test_regions_hold_the_published_probabilities():
     assert_allclose([radius_holding(0.95, 2), radius_holding(0.95, 1)], [2.4477, 1.96], atol=5e-5)
     gaussian = Gaussian([1, 2], covariance_2d(2, 0.3, -0.9))
     assert_allclose(gaussian.squared_distance(gaussian.ellipse(2)), 4)
-    assert (gaussian.squared_distance(gaussian.sample(20_000, 0)) < 4).mean() == pytest.approx(
-        0.8647, abs=0.01
-    )
+    assert (gaussian.squared_distance(gaussian.sample(20_000, 0)) < 4).mean() == pytest.approx(0.8647, abs=0.01)
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -92,9 +92,7 @@ def test_optimal_beta_and_its_jump():
 def test_optimal_beta_at_the_limits_and_in_other_units():
     assert (gp.optimal_beta(X, [4.1, 0.9, 2, 12.3, -5], [0.01, 0.05, 0.5]) == 0).all()
     assert (gp.optimal_beta(X, np.full(5, 3.0), NOISES) == np.inf).all()
-    assert_allclose(
-        gp.optimal_beta(1e6 * X + 1.7e9, Y, NOISES), 1e12 * gp.optimal_beta(X, Y, NOISES), rtol=1e-5
-    )
+    assert_allclose(gp.optimal_beta(1e6 * X + 1.7e9, Y, NOISES), 1e12 * gp.optimal_beta(X, Y, NOISES), rtol=1e-5)
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -104,9 +102,7 @@ def test_optimal_beta_beats_brute_force(seed):
     y = (rng.normal(size=len(x)) * rng.choice([0.01, 0.3, 1]) + rng.normal()) * rng.choice([0.3, 1, 10])
 
     def likelihood(betas, noise):
-        cov = np.exp(-((x[:, None] - x) ** 2) / np.clip(betas, 1e-12, None)[:, None, None]) + noise * np.eye(
-            len(x)
-        )
+        cov = np.exp(-((x[:, None] - x) ** 2) / np.clip(betas, 1e-12, None)[:, None, None]) + noise * np.eye(len(x))
         return -0.5 * (np.linalg.solve(cov, y) @ y + np.linalg.slogdet(cov)[1])
 
     for noise, beta in zip([0.01, 0.2, 1], gp.optimal_beta(x, y, [0.01, 0.2, 1])):
@@ -126,19 +122,15 @@ def test_fit_finds_the_gpml_optimum_in_any_units(x_unit, y_unit):
 def test_fit_is_at_least_as_good_as_scikit_learn_with_restarts(seed):
     rng = np.random.default_rng(seed)
     x = rng.uniform(0, 10, (rng.integers(8, 40), 1 + seed % 2))
-    y = (
-        np.sin(x.sum(1) * rng.uniform(0.3, 3))
-        + 0.3 * x[:, 0]
-        + rng.normal(size=len(x)) * rng.choice([0.03, 0.4])
-    )
+    y = np.sin(x.sum(1) * rng.uniform(0.3, 3)) + 0.3 * x[:, 0] + rng.normal(size=len(x)) * rng.choice([0.03, 0.4])
     ours, theirs = [
         (gp.Bell(), sk.RBF()),
         (gp.Matern32(), sk.Matern(nu=1.5)),
         (gp.RationalQuadratic(), sk.RationalQuadratic()),
     ][seed % 3]
-    reference = GaussianProcessRegressor(
-        1.0 * theirs + sk.WhiteKernel(), n_restarts_optimizer=8, random_state=0
-    ).fit(x, y)
+    reference = GaussianProcessRegressor(1.0 * theirs + sk.WhiteKernel(), n_restarts_optimizer=8, random_state=0).fit(
+        x, y
+    )
     assert gp.fit(ours, x, y).log_marginal_likelihood >= reference.log_marginal_likelihood_value_ - 0.01
 
 
@@ -153,7 +145,5 @@ def test_fit_on_many_points_finds_fine_detail(kernel, count):
 def test_fit_finds_a_period():
     rng = np.random.default_rng(0)
     x = rng.uniform(0, 500, 90)
-    fitted = gp.fit(
-        gp.Periodic() + gp.Linear(), x, np.sin(2 * np.pi * x / 23) + x / 100 + 0.1 * rng.normal(size=90)
-    )
+    fitted = gp.fit(gp.Periodic() + gp.Linear(), x, np.sin(2 * np.pi * x / 23) + x / 100 + 0.1 * rng.normal(size=90))
     assert fitted.kernel.left.period == pytest.approx(23, rel=0.005)

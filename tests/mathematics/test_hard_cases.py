@@ -80,9 +80,7 @@ def test_mixed_units():
 
 
 def test_likelihoods_underflow():
-    run = imm_filter(
-        [unit_model(), unit_model(measurement=LinearGaussian(1, 4))], np.eye(2), [0.5, 0.5], [200, 200]
-    )
+    run = imm_filter([unit_model(), unit_model(measurement=LinearGaussian(1, 4))], np.eye(2), [0.5, 0.5], [200, 200])
     assert_allclose(run.weights, [[0, 1], [0, 1]])
     assert run.filtered.mean[0, 0] == pytest.approx(40)
 
@@ -90,9 +88,7 @@ def test_likelihoods_underflow():
 @pytest.mark.filterwarnings("ignore::core.tracking.learning.DegenerateFit")
 @pytest.mark.parametrize("learn", [{}, {"learn": ("transition.cov", "measurement.cov")}])
 def test_em_does_not_drift(learn):
-    model = unit_model(
-        2, transition=LinearGaussian([[1, 1], [0, 1]], np.eye(2)), measurement=sensors.position(1, 1, 2)
-    )
+    model = unit_model(2, transition=LinearGaussian([[1, 1], [0, 1]], np.eye(2)), measurement=sensors.position(1, 1, 2))
     steps = list(em(model, [[0, 1.2, 1.9, 3.3, 3.8, 5.1, 6.2, 6.8, 8.1, 9]], iterations=200, **learn))
     assert len(steps) > 20
     assert (np.diff([step.log_likelihood for step in steps]) >= 0).all()
@@ -104,9 +100,7 @@ def test_em_collapses_with_a_message(learn, value):
     with pytest.warns(DegenerateFit):
         *_, last = em(unit_model(initial=Gaussian(value - 5, 1)), [[value] * 10], **learn)
     assert "degenerate" in last.message
-    assert np.isfinite(
-        [last.log_likelihood, last.model.measurement.cov.item(), last.model.transition.cov.item()]
-    ).all()
+    assert np.isfinite([last.log_likelihood, last.model.measurement.cov.item(), last.model.transition.cov.item()]).all()
 
 
 def test_repeated_time_stamp():

@@ -70,9 +70,7 @@ def test_nile_reaches_the_published_variances():
 
 def test_noise_is_learned_with_irregular_steps():
     gaps = np.random.default_rng(0).exponential(size=39)
-    model = StateSpaceModel(
-        Gaussian([0, 0], np.eye(2)), motion.constant_velocity(gaps, 0.3), sensors.position(2, 1, 2)
-    )
+    model = StateSpaceModel(Gaussian([0, 0], np.eye(2)), motion.constant_velocity(gaps, 0.3), sensors.position(2, 1, 2))
     xs = simulate(model, 40, 0)[1]
     *_, last = em(model, xs, learn=["measurement.cov"])
     direct = minimize(
@@ -86,9 +84,7 @@ def test_noise_is_learned_with_irregular_steps():
 def test_supervised_fit_is_least_squares():
     states, sequences = ragged([40, 25, 30], missing=0)
     fitted = fit_supervised(unit_model(measurement=LinearGaussian([[1], [1]], np.eye(2))), states, sequences)
-    before, after = (
-        np.concatenate([path[span, 0] for path in states]) for span in (slice(-1), slice(1, None))
-    )
+    before, after = (np.concatenate([path[span, 0] for path in states]) for span in (slice(-1), slice(1, None)))
     slope, intercept = np.polyfit(before, after, 1)
     found = [fitted.transition.matrix.item(), fitted.transition.offset.item(), fitted.transition.cov.item()]
     assert_allclose(found, [slope, intercept, np.var(after - slope * before)])
@@ -99,8 +95,6 @@ def test_supervised_fit_is_least_squares():
 
 def test_supervised_fit_with_gaps_does_not_depend_on_the_guess():
     states, sequences = ragged([300, 200], missing=0.3)
-    fits = [
-        fit_supervised(guess, states, sequences) for guess in (TRUTH, nudged(TRUTH, "measurement.offset", 9))
-    ]
+    fits = [fit_supervised(guess, states, sequences) for guess in (TRUTH, nudged(TRUTH, "measurement.offset", 9))]
     assert_allclose(fits[0].measurement.cov, fits[1].measurement.cov, rtol=1e-6)
     assert_allclose(fits[0].measurement.cov, TRUTH.measurement.cov, atol=0.1)

@@ -35,9 +35,7 @@ def sarkka_errors(name, model, linearize, axes):
 def test_sarkka_car():
     start = Gaussian([0, 0, 1, -1], np.eye(4))
     model = StateSpaceModel(start, motion.constant_velocity(0.1, 1, 2), sensors.position(0.5, 2, 4))
-    assert_allclose(
-        sarkka_errors("sarkka_car_track", model, None, [0, 1]), [0.4253824661, 0.2649710464], atol=1e-9
-    )
+    assert_allclose(sarkka_errors("sarkka_car_track", model, None, [0, 1]), [0.4253824661, 0.2649710464], atol=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -113,9 +111,7 @@ def test_nonlinear_runs_in_a_batch_equal_single_runs(linearize):
 @pytest.mark.parametrize("linearize", [Taylor(), Unscented(), Unscented(root="eigen")], ids=str)
 def test_a_filter_that_goes_behind_the_camera_reports_divergence(linearize):
     run = kalman_filter(
-        unit_model(
-            2, measurement=sensors.perspective(0.01, 1), initial=Gaussian([1, 0], np.diag([0.01, 0.1]))
-        ),
+        unit_model(2, measurement=sensors.perspective(0.01, 1), initial=Gaussian([1, 0], np.diag([0.01, 0.1]))),
         [9, 9, 9],
         linearize,
     )

@@ -18,9 +18,7 @@ from core import (
 from tests.mathematics.oracle import dense_posterior, random_cov, random_problem, unit_model
 
 MOVES = np.array([[[0.9]], [[-0.7]]])
-MODELS = [
-    unit_model(transition=LinearGaussian(move, 0.2), measurement=LinearGaussian(1, 0.3)) for move in MOVES
-]
+MODELS = [unit_model(transition=LinearGaussian(move, 0.2), measurement=LinearGaussian(1, 0.3)) for move in MOVES]
 SWITCH, PRIOR = np.array([[0.9, 0.1], [0.3, 0.7]]), np.array([0.6, 0.4])
 XS = np.array([[2.0], [1.5], [-1.2], [np.nan], [-0.8], [-0.5]])
 
@@ -66,9 +64,7 @@ def test_greedy_takes_the_best_extension_of_its_own_past():
     choices, _ = greedy_regimes(MODELS, SWITCH, PRIOR, XS)
     for steps in range(2, 7):
         options = [
-            (score, path[-1])
-            for path, score, _ in every_sequence(steps)
-            if (path[:-1] == choices[: steps - 1]).all()
+            (score, path[-1]) for path, score, _ in every_sequence(steps) if (path[:-1] == choices[: steps - 1]).all()
         ]
         assert max(options)[1] == choices[steps - 1]
 

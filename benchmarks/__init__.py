@@ -1,0 +1,1 @@
+"""Speed beside the alternatives, as ratios from one run: `python -m benchmarks`."""

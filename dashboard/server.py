@@ -1,0 +1,72 @@
+"""What the `gausslab` command serves: the app, and one more socket for the frames of a gesture.
+
+A Streamlit rerun makes the browser render the whole page several times, which takes longer than
+drawing the figure. So a held slider or handle asks this socket instead, and Streamlit hears only of
+the release. Under plain `streamlit run dashboard/app.py` the same frames travel as reruns.
+"""
+
+import json
+import sys
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import streamlit as st
+from starlette.concurrency import run_in_threadpool
+from starlette.routing import WebSocketRoute
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+# In a clone, the packages lie beside this folder and need not be installed.
+if (root := str(Path(__file__).resolve().parents[1])) not in sys.path:
+    sys.path.append(root)
+
+from dashboard.chart import bundle
+
+MESSAGE_LETTERS = 2000
+
+
+def _preview(text: str) -> str:
+    """The frame for one message, or "". It changes nothing, and only a viewer knows their own session."""
+    from dashboard.catalogue import PAGES
+    from dashboard.viewer import VIEWERS
+    from dashboard.views.home import PAGE as HOME
+
+    try:
+        message = json.loads(text[:MESSAGE_LETTERS])
+        viewer, page = VIEWERS[message["session"]], {"": HOME, **PAGES}[message["page"]]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return ""
+    if (frame := viewer.preview(page, message)) is None:
+        return ""
+    return bundle.frame_json(frame.scene, progress=frame.progress, problem=frame.problem, revision=message["revision"])
+
+
+async def previews(socket: WebSocket) -> None:
+    """Answer each message in turn."""
+    await socket.accept()
+    with suppress(WebSocketDisconnect):
+        async for text in socket.iter_text():
+            await socket.send_text(await run_in_threadpool(_preview, text))
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    """Load the pages while the browser starts."""
+
+    def warm_up() -> None:
+        if not st.get_option("server.headless"):
+            host = st.get_option("browser.serverAddress")
+            webbrowser.open(f"http://{host}:{st.get_option('server.port')}{base}")
+        import dashboard.catalogue  # noqa: F401
+
+    threading.Thread(target=warm_up, daemon=True).start()
+    yield
+
+
+base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+bundle.PREVIEW_ROUTE.append("preview")
+app = st.App(
+    Path(__file__).with_name("app.py"), routes=[WebSocketRoute(f"{base}/preview", previews)], lifespan=lifespan
+)

@@ -1,0 +1,132 @@
+"""Every number in the shipped lectures' answers, computed from the stop's own link.
+
+Each function takes the stop's settings and gives the numbers in the order in which the answer has them.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core import probability_within, radius_holding
+from dashboard.catalogue import PAGES
+from dashboard.render import finished_result
+from dashboard.scenarios.tracking import scores
+
+
+def result(path, s, **changes):
+    return finished_result(PAGES[path], replace(s, **changes))
+
+
+def scored(s, key, **changes):
+    return scores(result("tracking", s, **changes))[key]
+
+
+def plain(s):
+    run = result("tracking", s)
+    return np.sqrt(np.mean((run.xs[:, 0] - run.states[:, 0]) ** 2))
+
+
+def widest(s, key):
+    return scored(s, key).drawn.deviation[s.gap_start - 1 : s.gap_start - 1 + s.gap_length].max()
+
+
+def sweep(s):
+    return [0.9, np.linalg.inv(result("covariance", s, rho=0.9).gaussian.cov)[0, 1]]
+
+
+def inside(s):
+    return [100 * result("covariance", s).holds[1], 100 * probability_within(2, 1), 95, radius_holding(0.95, 2)]
+
+
+def sliced(s):
+    found = result("conditioning", s)
+    return [found.factors.slope.item(), found.conditional.variance.item(), found.marginal.variance.item()]
+
+
+def tight(s):
+    found = result("conditioning", s)
+    return [100 * (found.conditional.deviation / found.marginal.deviation).item()]
+
+
+def induced(s):
+    return [result("norms", s).norm, 0.5, result("norms", s, p=0.5).norm, result("norms", s, p=np.inf).norm]
+
+
+def product(s):
+    found = result("conditioning", s)
+    return [each.variance[0] for each in (found.posterior, found.prior, found.likelihood)]
+
+
+def one_step(s):
+    step = result("tracking", s).step
+    return [100 * step.gain[0, 0], step.predicted.variance[0], step.filtered.variance[0]]
+
+
+def wrong_noise(s):
+    wrong, right = scored(s, "filter"), scored(s, "filter", believed_noise=1.0)
+    return [95, 100 * wrong.coverage, 100 * right.coverage, wrong.rmse, right.rmse]
+
+
+def three_filters(s):
+    verdicts = result("tracking", s, view="compare", compare=True).verdicts
+    return [200, *(verdicts[key].overall for key in ("filter", "ukf", "particles"))]
+
+
+def two_modes(s):
+    found = result("mixtures", s)
+    return [12, 100 * found.mixture.weights[12, 0]]
+
+
+def manoeuvre(s):
+    found = result("mixtures", s)
+    beliefs = found.choices, found.imm.weights[:, 1] > 0.5, found.exact.best
+    return [s.steps - 1, *((belief == found.regimes)[1:].sum() for belief in beliefs)]
+
+
+def bad_guess(s):
+    found = result("learning", s)
+    return [found.steps[0].log_likelihood, found.steps[-1].log_likelihood, len(found.steps) - 1, found.best]
+
+
+def probes(s):
+    pair = result("gp", s).pair
+    return [s.probe2 - s.probe1, pair.cov[0, 1] / pair.deviation.prod()]
+
+
+def first_point(s):
+    found = result("gp", s, step=2)
+    at = np.searchsorted(found.x, s.points[0][0])
+    return [1, np.sqrt(found.curves[0].variance[at])]
+
+
+def bands(s):
+    found = result("gp", s)
+    variance = found.curves[0].variance[np.searchsorted(found.x, 0)]
+    return [0, np.sqrt(variance), np.sqrt(variance + s.noise)]
+
+
+def jump(s):
+    return [result("beta", s).landscape.jumps[0], *(result("beta", s, noise=r).tops[0][0] for r in (0.21, 0.22))]
+
+
+NUMBERS = {
+    "gaussians": [sweep, inside, sliced, tight, induced, product],
+    "tracking": [
+        lambda s: [plain(s), scored(s, "filter", methods=("filter",)).rmse],
+        one_step,
+        wrong_noise,
+        lambda s: [widest(s, "filter"), widest(s, "smoother")],
+        three_filters,
+        two_modes,
+        manoeuvre,
+        bad_guess,
+    ],
+    "gaussian-processes": [
+        probes,
+        first_point,
+        lambda s: [curve.log_likelihood for curve in result("gp", s).curves[::-1]],
+        bands,
+        jump,
+        lambda s: list(result("gp-kalman", s, timed=False).log_likelihoods),
+    ],
+}

@@ -1,0 +1,67 @@
+"""What the tests of pages share."""
+
+import json
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from dashboard.catalogue import PAGES
+from dashboard.figures.scene import encode
+from dashboard.render import finished_result
+from dashboard.settings import Choice, Ladder, Several, Slider, Table, Toggle, settled
+
+PRESETS = [(path, key) for path, page in PAGES.items() for key in page.presets]
+
+
+def numbers(path, settings):
+    page = PAGES[path]
+    return page.study(settings).numbers(settings, finished_result(page, settings))
+
+
+def drawn(page, settings):
+    """The scene, checked: it encodes, its axes are finite, and its main panel shows something."""
+    study, result = page.study(settings), finished_result(page, settings)
+    scene = study.draw(settings, result)
+    assert json.loads(encode(scene))["grid"]
+    assert all(line.count("{") == line.count("}") for line in study.equations(settings, result))
+    assert study.numbers(settings, result)
+    for panel in scene.panels:
+        assert panel.name in " ".join(scene.grid).split()
+        for side in ("xaxis", "yaxis"):
+            low, high = panel.layout[side].get("range", (0, 1))
+            assert math.isfinite(high - low) and low != high
+        if panel.name == "main":
+            assert any(np.isfinite(trace["x"]).any() and np.isfinite(trace["y"]).any() for trace in panel.traces)
+    assert "nan" not in json.dumps(scene.notes).lower()
+    return scene
+
+
+def random_value(kind, rng):
+    """Ends of ranges are as likely as their insides."""
+
+    def between(low, high):
+        return [low, high, rng.uniform(low, high), rng.uniform(low, high)][rng.integers(4)]
+
+    if isinstance(kind, Slider):
+        return kind.nearest(between(kind.low, kind.high))
+    if isinstance(kind, Ladder):
+        return kind.rungs[round(between(0, len(kind.rungs) - 1))]
+    if isinstance(kind, Toggle):
+        return bool(rng.integers(2))
+    if isinstance(kind, Choice):
+        return str(rng.choice(list(kind.options)))
+    if isinstance(kind, Several):
+        return tuple(key for key in kind.options if rng.integers(2))
+    if isinstance(kind, Table) and "value" not in kind.columns:
+        reach, count = rng.choice([5, 1e6]), round(between(kind.fewest, min(kind.most, 12)))
+        spans = [np.clip(span, -reach, reach) for span in kind.columns.values()]
+        return kind.nearest([[between(*span) for span in spans] for _ in range(count)])
+    return None
+
+
+def random_settings(page, rng):
+    """A preset with about half its settings changed."""
+    start = page.start(str(rng.choice(list(page.presets))))
+    values = {key: random_value(kind, rng) for key, kind in page.kinds.items() if rng.integers(2)}
+    return settled(replace(start, **{key: value for key, value in values.items() if value is not None}))
