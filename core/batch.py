@@ -12,19 +12,27 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]  # floats, or whole numbers used as indices
 Mask = NDArray[np.bool_]
+FEW = 800  # entries, below which the cheapest call wins, whatever its layout
 
 
 def matmul(a: Array, b: Array) -> Array:
     """A B, for shapes (..., I, J) and (..., J, K)."""
     if a.ndim == b.ndim == 2:
         return a.dot(b)
+    if a.size < FEW and b.size < FEW:
+        return a @ b
+    if b.ndim == 2:
+        return matmul(b.T, a.mT).mT
+    if a.ndim == 2:  # one matrix for the whole batch: BLAS multiplies it into long rows
+        rows = b.T
+        return (a @ rows.reshape(*rows.shape[:2], -1)).reshape(len(rows), len(a), *rows.shape[2:]).T
     return np.einsum("...ij,...jk->...ik", a, b, order="F")
 
 
 def matvec(a: Array, v: Array) -> Array:
     """A v, for shapes (..., I, J) and (..., J)."""
-    if a.ndim == 2 and v.ndim == 1:
-        return a.dot(v)
+    if a.ndim == 2:
+        return a.dot(v) if v.ndim == 1 else (a @ v.T.reshape(a.shape[1], -1)).reshape(len(a), *v.shape[-2::-1]).T
     return np.einsum("...ij,...j->...i", a, v, order="F")
 
 

@@ -166,9 +166,11 @@ def reversal(prior: Gaussian, conditional: LinearGaussian) -> Reversal:
     else:
         whitener = factor(spread)[1]
     gain = matmul(matmul(whitener, cross).mT, whitener)
-    kept = identity(cov.shape[-1]) - matmul(gain, matrix)
-    remaining = sandwich(kept, cov) + sandwich(gain, noise)
+    reduced = cov - matmul(gain, cross)  # (I − KA) Σ; the next line multiplies out the rest of Joseph's form
+    remaining = reduced - matmul(matmul(reduced, matrix.mT) - matmul(gain, noise), gain.mT)
     if conditional.exact:
+        kept = identity(cov.shape[-1]) - matmul(gain, matrix)
+        remaining = sandwich(kept, cov) + sandwich(gain, noise)
         # What is now known exactly gets variance 0, lest a later step divide by its rounding.
         floor = TOLERANCE * matvec(kept**2, diagonal(cov)) + (100 * TOLERANCE) ** 2 * diagonal(cov)
         uncertain = ~(diagonal(remaining) <= floor)

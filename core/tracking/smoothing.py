@@ -6,7 +6,7 @@ import numpy as np
 
 from core.conditional import LinearGaussian, compose, predict, reverse
 from core.gaussian import Gaussian
-from core.tracking.filtering import FilterRun
+from core.tracking.filtering import WIDE, FilterRun
 
 BLOCK = 4096  # steps in hand at once, over all runs: few enough to stay in the processor's cache
 
@@ -44,6 +44,11 @@ def fill_backwards(states: Gaussian, backward: LinearGaussian) -> None:
     rounds of array operations.
     """
     count = states.mean.shape[-2] - 1
+    if prod(states.mean.shape[:-2]) >= WIDE:  # each step is a long operation already
+        for t in reversed(range(count)):
+            filled = predict(states[..., t + 1], backward.at(t))
+            states.mean[..., t, :], states.cov[..., t, :, :] = filled.mean, filled.cov
+        return
     spare = count % 2
     if count > 1:
         pairs = compose(_packed(backward, slice(spare + 1, None, 2)), _packed(backward, slice(spare, None, 2)))

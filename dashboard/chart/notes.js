@@ -1,6 +1,6 @@
 // The legend, and the sentences, tables and matrices beside the figures.
 
-const DASHES = { dot: "1 4", dash: "6 4", longdash: "10 4", dashdot: "6 3 1 3", longdashdot: "10 3 1 3" };
+const DASHES = { dot: "2 3", dash: "6 4", longdash: "10 4", dashdot: "6 3 1 3", longdashdot: "10 3 1 3" };
 
 function legendEntries(panels) {
   const entries = new Map();
@@ -24,7 +24,7 @@ function swatch({ dot, symbol = "", line, fill }, parent) {
   else if (dot) makeSvg("circle", { cx: 13, cy: 6, r: 4, ...(symbol.endsWith("open") ? stroke : { fill: dot }) }, svg);
   else {
     const pen = { stroke: line.color, "stroke-width": Math.min(line.width, 4), "stroke-dasharray": DASHES[line.dash] ?? "none" };
-    makeSvg("path", { d: "M1 6h24", "stroke-linecap": "round", ...pen }, svg);
+    makeSvg("path", { d: "M1 6h24", ...pen }, svg);
   }
   return svg;
 }

@@ -33,7 +33,8 @@ class Stage {
   readLook() {
     const style = getComputedStyle(this.node);
     const color = (name, fallback) => style.getPropertyValue(name).trim() || fallback;
-    return { ink: color("--st-text-color", INK), paper: color("--st-background-color", PAPER), scale: this.frame.present ? 1.35 : 1 };
+    const dark = +style.color.match(/\d+/) > 128; // light type, so faint fills need more strength
+    return { dark, ink: color("--st-text-color", INK), paper: color("--st-background-color", PAPER), scale: this.frame.present ? 1.35 : 1 };
   }
 
   show(frame, post) {

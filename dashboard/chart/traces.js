@@ -5,6 +5,7 @@ const PAPER = "#ffffff";
 
 // A copy with the theme's ink and paper, and with type and lines enlarged by `look.scale`.
 function styled(value, look, key = "", parent = "") {
+  if (key === "fillcolor" && look.dark) return value.replace(/[\d.]+(?=\)$)/, (opacity) => Math.min(1.7 * opacity, 1));
   if (typeof value === "string") return value === INK ? look.ink : value === PAPER ? look.paper : value;
   if (typeof value === "number") {
     if (key === "width" && parent === "line") return value * look.scale ** 1.5;

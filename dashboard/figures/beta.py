@@ -67,7 +67,7 @@ def _profile(s: Settings, result: Choice) -> Panel:
     ]
     frame = layout(
         log_axis("β", *logs[[0, -1]]),
-        axis("less its value at β*", (-8, 3)),
+        axis("relative to β*", (-3.5, 1.5)),
         f"The likelihood over β, at R = {plain(s.noise)}",
     )
     return Panel("profile", traces, frame)

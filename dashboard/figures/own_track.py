@@ -135,15 +135,15 @@ def draw(s: Settings, result: Tracked) -> Scene:
             )
         )
     title = (
-        "Innovations; 95% belong in the band"
+        "95% belong in the band"
         if len(record.times) <= marks.DRAWN
-        else "Each stretch's extreme innovations, and the 95% band"
+        else "Extreme innovations, and the 95% band"
     )
     panels.append(
         Panel(
             "side",
             surprises,
-            layout(axis(x_label, span(record.times, pad=0.01)), axis("in σ, up to 6", (-6.3, 6.3)), title),
+            layout(axis(x_label, span(record.times, pad=0.01)), axis("innovation, in σ", (-6.3, 6.3)), title),
         )
     )
 

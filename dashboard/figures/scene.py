@@ -109,7 +109,7 @@ def span(*values: ArrayLike, pad: float = 0.06) -> tuple[float, float]:
     joined = joined[np.isfinite(joined)]
     low, high = (float(joined.min()), float(joined.max())) if joined.size else (0.0, 0.0)
     width = high - low if high - low > 1e-12 * max(abs(low), 1e-280) else 0.1 * abs(low) or 1
-    notch = 2.0 ** math.floor(math.log2(width / 6))
+    notch = 2.0 ** math.floor(math.log2(width / 10))
     return math.floor((low - pad * width) / notch) * notch, math.ceil((high + pad * width) / notch) * notch
 
 

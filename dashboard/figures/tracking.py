@@ -112,7 +112,7 @@ def _in_plane(s: Settings, run: Run, scored: dict[str, Score], names: dict[str, 
     if s.truth:
         traces.append(revealed(marks.guide(truth.T, TRUTH, "Truth"), "forwards"))
         traces.append(marks.words(truth[0], ["  start"], at="bottom right"))
-    x, y = (span(values, pad=0.12) for values in np.vstack(extent).T)
+    x, y = (span(values, pad=0.1) for values in np.vstack(extent).T)
     titles = ("sideways u", "depth w", "From above") if s.sensor == "camera" else ("x", "y", "")
     return Panel("main", traces, layout(axis(titles[0], x), axis(titles[1], y), titles[2], equal=True), handles)
 
@@ -136,21 +136,15 @@ def _camera(s: Settings, run: Run) -> Panel:
     return Panel("side", traces, layout(axis("u/(1+w)", x), axis("v/(1+w)", y), "As the camera sees it", equal=True))
 
 
-def _innovations(s: Settings, run: Run, names: dict[str, str]) -> Panel:
-    """The first filter's surprises, and the particles' effective number."""
+def _innovations(s: Settings, source: FilterRun, key: str, name: str) -> Panel:
+    """A filter's surprises, in standard deviations. Those off the axis are drawn at its edge."""
     times, ends = np.arange(1, s.steps + 1), (-4.5, 4.5)
     traces, handles = _occlusion(s, *ends)
     traces.append(marks.band((0, s.steps + 1), -marks.DEVIATIONS_95, marks.DEVIATIONS_95, GREY, opacity=0.14))
-    title = "Innovations; 95% belong in the band"
-    for key, (_, source) in run.estimates.items():
-        if isinstance(source, FilterRun):
-            with np.errstate(all="ignore"):
-                white = diagnostics.standardized_innovations(source).clip(-4.3, 4.3)
-            key = {"smoother": "filter", "lag": "filter", "uks": "ukf"}.get(key, key)
-            traces.append(marks.cloud((np.repeat(times, white.shape[1]), white), METHODS[key].color, size=4))
-            title = f"{names[key]}'s innovations; 95% belong in the band"
-            break
-    return Panel("side", traces, layout(axis("step", (0, s.steps + 1)), axis("in σ, up to 4.3", ends), title), handles)
+    white = diagnostics.standardized_innovations(source).clip(-4.3, 4.3)
+    traces.append(marks.cloud((np.repeat(times, white.shape[1]), white), METHODS[key].color, size=4))
+    frame = layout(axis("step", (0, s.steps + 1)), axis("innovation, in σ", ends), f"{name}: 95% belong in the band")
+    return Panel("side", traces, frame, handles)
 
 
 def _effective_size(s: Settings, cloud: ParticleRun) -> Panel:
@@ -161,11 +155,23 @@ def _effective_size(s: Settings, cloud: ParticleRun) -> Panel:
         )
     )
     return Panel(
-        "worth",
+        "side",
         traces,
         layout(axis("step", (0, s.steps + 1)), axis("particles", (0, s.particles * 1.05)), "Effective sample size"),
         handles,
     )
+
+
+def _beside(s: Settings, run: Run, names: dict[str, str]) -> list[Panel]:
+    """The one panel that says most about this run, if there is any."""
+    if s.sensor == "camera":
+        return [_camera(s, run)]
+    for key, (_, source) in sorted(run.estimates.items(), key=lambda item: item[0] != "particles"):
+        if isinstance(source, ParticleRun):
+            return [_effective_size(s, source)]
+        key = {"smoother": "filter", "lag": "filter", "uks": "ukf"}.get(key, key)
+        return [_innovations(s, source, key, names[key].removesuffix(" filter"))]
+    return []
 
 
 def _notes(s: Settings, run: Run, scored: dict[str, Score], names: dict[str, str]) -> list[Note]:
@@ -177,7 +183,7 @@ def _notes(s: Settings, run: Run, scored: dict[str, Score], names: dict[str, str
         else [names[key], "diverged", "", ""]
         for key, score in scored.items()
     ]
-    notes = [table(("", "RMSE", "Truth in its 95%", "Log-likelihood"), rows, [METHODS[key].color for key in scored])]
+    notes = [table(("", "RMSE", "Truth in its 95%", "Log-lik."), rows, [METHODS[key].color for key in scored])]
     if is_linear(run.model) and {"ukf", "uks", "iekf"} & set(scored):
         notes.append(
             sentence(
@@ -201,17 +207,13 @@ def draw(s: Settings, run: Run) -> Scene:
     scored, names = scores(run), method_names(run.model, s.lag)
     with np.errstate(all="ignore"):  # a diverged estimate is drawn up to where it diverged
         main = (_in_time if run.world.shown.shape[0] == 1 else _in_plane)(s, run, scored, names)
-    panels = [main, _camera(s, run) if s.sensor == "camera" else _innovations(s, run, names)]
-    grid: tuple[str, ...] = ("main notes", "main side")
-    if isinstance(cloud := run.estimates.get("particles", (0, 0))[1], ParticleRun):
-        panels.append(_effective_size(s, cloud))
-        grid += ("main worth",)
+        panels = [main, *_beside(s, run, names)]
     passes = ("Forwards", "Backwards")[: 1 + any(key in SMOOTHERS for key in scored)]
     player = Player(
         min(s.step, len(passes) * s.steps), len(passes) * s.steps, "The whole run", 30 if s.steps > 100 else 15, passes
     )
     summary = "RMSE " + ", ".join(f"{names[key]} {number(score.rmse)}" for key, score in scored.items())
-    return Scene(panels, _notes(s, run, scored, names), grid, (5, 3.3), (0, *[1] * (len(grid) - 1)), player, summary)
+    return Scene(panels, _notes(s, run, scored, names), ("main notes", "main side"), (5, 3.4), (0, 1), player, summary)
 
 
 def equations(s: Settings, run: Run) -> list[str]:

@@ -51,7 +51,7 @@ def landscape(s: Settings, progress: Progress) -> Landscape:
     progress(0.6)
     inner = peaks.beta[(peaks.beta > 0) & np.isfinite(peaks.beta)]
     best = np.intersect1d(inner, peaks.beta[peaks.best])
-    low, high = (best.min() / 6, best.max() * 4) if len(best) else (evidence.closest / 20, evidence.farthest * 100)
+    low, high = (best.min() / 2.5, best.max() * 2) if len(best) else (evidence.closest / 20, evidence.farthest * 100)
     betas = np.geomspace(min(low, inner.min(initial=low) / 1.5), max(high, inner.max(initial=0) * 1.5), 90)
     return Landscape(points, peaks, evidence.jumps(NOISES), betas, evidence.spectrum(betas))
 

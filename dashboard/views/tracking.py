@@ -61,7 +61,7 @@ PRESETS = {
     "occlusion": Preset(
         "Occlusion",
         "Drag the ends of the occlusion. The filter's band grows to the end; the smoother's closes from both sides.",
-        {**LINE, "gap_start": 24, "gap_length": 16},
+        {**LINE, "gap_start": 24, "gap_length": 13},
     ),
     "lag": Preset(
         "Fixed lag",
@@ -114,8 +114,8 @@ PRESETS = {
 
 BELIEF = ("believed_noise", "believed_process")
 FOLDED = {
-    "World": ("motion", "axes", "sensor", "process", "steps", "seed", "truth", "sensor_x", "sensor_y"),
-    "Filter": ("believed_process", "doubt", "a0"),
+    "World": ("motion", "axes", "sensor", "process", "steps", "seed", "sensor_x", "sensor_y"),
+    "Filter": ("believed_process", "doubt", "a0", "particles"),
     "Occlusion and outliers": ("gap_start", "gap_length", "outliers"),
 }
 UNSEEN = {"view", "truth", "outliers", "step", "moment", "compare", "run", "data", "data_motion", "ahead", "robust"}
@@ -143,7 +143,7 @@ PAGE = Page(
             figures.draw,
             figures.equations,
             scenario.run_numbers,
-            ("lag", "bearing_noise", "noise", "believed_noise", "particles", "methods", "view"),
+            ("lag", "bearing_noise", "noise", "believed_noise", "methods", "truth", "view"),
             FOLDED,
             touch,
         ),
@@ -152,7 +152,7 @@ PAGE = Page(
             close_up.draw,
             close_up.equations,
             scenario.close_up_numbers,
-            ("bearing_noise", "noise", *BELIEF, "view"),
+            ("bearing_noise", "noise", *BELIEF, "truth", "view"),
             {**FOLDED, "Filter": ("doubt",)},
             touch,
         ),
@@ -163,7 +163,7 @@ PAGE = Page(
             scenario.comparison_numbers,
             ("run", "bearing_noise", "noise", "methods", "view"),
             {
-                "World": (*(key for key in FOLDED["World"] if key != "truth"), "gap_start", "gap_length"),
+                "World": (*FOLDED["World"], "gap_start", "gap_length"),
                 "Filter": (*BELIEF, "doubt", "a0", "particles", "lag"),
             },
             slow=TRIALS,
