@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]  # floats, or whole numbers used as indices
 Mask = NDArray[np.bool_]
-FEW = 800  # entries, below which the cheapest call wins, whatever its layout
+FEW = 2000  # entries, below which the cheapest call wins, whatever its layout
 
 
 def matmul(a: Array, b: Array) -> Array:
@@ -59,6 +59,12 @@ def identity(size: int) -> Array:
     eye = np.eye(size)
     eye.flags.writeable = False
     return eye
+
+
+def by_step(array: Array, rank: int) -> Array:
+    """A view with the last batch axis first. `rank` is 1 for vectors, 2 for matrices."""
+    time = array.ndim - 1 - rank
+    return array.transpose(time, *range(time), *range(time + 1, array.ndim))
 
 
 def stack(steps: list[Array], rank: int) -> Array:

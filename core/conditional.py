@@ -68,12 +68,13 @@ class LinearGaussian:
 
     def observing(self, seen: Mask) -> "LinearGaussian":
         """Cut the outputs that are not `seen` (..., M) loose from w: each becomes N(0, 1) by itself."""
-        keep = seen.astype(float)
-        cov = self.cov * outer(keep, keep)
-        for j in range(keep.shape[-1]):
-            cov[..., j, j] += 1 - keep[..., j]
-        matrix = np.multiply(self.matrix, keep[..., None], order="F")
-        return LinearGaussian.trusted(matrix, cov, self.offset * keep, self.exact)
+        matrix = np.multiply(self.matrix, seen[..., None], order="F")
+        return LinearGaussian.trusted(matrix, cut_loose(self.cov, seen), self.offset * seen, self.exact)
+
+
+def cut_loose(cov: Array, seen: Mask) -> Array:
+    """`cov` (..., M, M) with the rows and columns of the identity where `seen` (..., M) is false."""
+    return np.where(outer(seen, seen), cov, identity(seen.shape[-1]))
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -154,21 +155,24 @@ class Reversal(NamedTuple):
     cov: Array  # (I − KA) Σ (I − KA)ᵀ + K C Kᵀ
 
 
-def reversal(prior: Gaussian, conditional: LinearGaussian) -> Reversal:
-    """The only place where a gain is computed. Joseph's form keeps the covariance semi-definite."""
+def reversal(prior: Gaussian, conditional: LinearGaussian, seen: Mask | None = None) -> Reversal:
+    """The only place where a gain is computed. Joseph's form keeps the covariance semi-definite.
+
+    Outputs that are not `seen` (..., M) are left out of the elimination, and so get a gain of 0.
+    """
     matrix, noise, cov = conditional.matrix, conditional.cov, prior.cov
     cross = matmul(matrix, cov)
     spread = matmul(cross, matrix.mT) + noise
+    # With no noise, S can be pure rounding: judge it against the terms that were summed.
+    scale = matvec(matrix**2, diagonal(cov)) + diagonal(noise) if conditional.exact else diagonal(spread)
+    root, whitener = factor(spread, scale if seen is None else np.where(seen, scale, np.inf))
     if conditional.exact:
-        # With no noise, S can be pure rounding: judge it against the terms that were summed.
-        root, whitener = factor(spread, matvec(matrix**2, diagonal(cov)) + diagonal(noise))
         spread = matmul(root, root.mT)
-    else:
-        whitener = factor(spread)[1]
     gain = matmul(matmul(whitener, cross).mT, whitener)
-    reduced = cov - matmul(gain, cross)  # (I − KA) Σ; the next line multiplies out the rest of Joseph's form
-    remaining = reduced - matmul(matmul(reduced, matrix.mT) - matmul(gain, noise), gain.mT)
-    if conditional.exact:
+    if not conditional.exact:
+        reduced = cov - matmul(gain, cross)  # (I − KA) Σ; the next line multiplies out the rest
+        remaining = reduced - matmul(matmul(reduced, matrix.mT) - matmul(gain, noise), gain.mT)
+    else:
         kept = identity(cov.shape[-1]) - matmul(gain, matrix)
         remaining = sandwich(kept, cov) + sandwich(gain, noise)
         # What is now known exactly gets variance 0, lest a later step divide by its rounding.

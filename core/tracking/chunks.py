@@ -18,17 +18,15 @@ from core.tracking.linearize import Taylor
 from core.tracking.loop import filter_steps
 
 
-def cut(array: Array, rank: int, length: int) -> Array:
-    """Split the time axis: (..., chunks × length, *item) -> (..., chunks, length, *item)."""
+def split(array: Array, rank: int, length: int) -> Array:
+    """A view with the time axis split: (..., chunks × length, *item) -> (..., chunks, length, *item)."""
     time = array.ndim - 1 - rank
-    return np.asfortranarray(array.reshape(*array.shape[:time], -1, length, *array.shape[time + 1 :]))
+    return array.reshape(*array.shape[:time], -1, length, *array.shape[time + 1 :], copy=False)
 
 
-def join(array: Array, rank: int) -> Array:
-    """Undo `cut`."""
-    chunk = array.ndim - 2 - rank
-    shape = (*array.shape[:chunk], -1, *array.shape[chunk + 2 :])
-    return array.swapaxes(chunk, chunk + 1).reshape(shape, order="F")
+def cut(array: Array, rank: int, length: int) -> Array:
+    """The same as a copy, with the chunks innermost in memory."""
+    return np.asfortranarray(split(array, rank, length))
 
 
 def cut_conditional(part: LinearGaussian, length: int) -> LinearGaussian:
@@ -64,7 +62,8 @@ def coarse_model(
 
     # The chunk's log-likelihood is −½ (1, s)ᵀ gram (1, s), up to a constant.
     gram = np.zeros((*batch, size + 1, size + 1), order="F")
-    for step in filter_steps(state, lifted(transition), lifted(measurement), lift(xs), Taylor()):
+    seen = ~np.isnan(xs)[..., None, :, :]
+    for step in filter_steps(state, lifted(transition), lifted(measurement), lift(xs), seen, Taylor()):
         white = matvec(step.whitener, step.innovation)
         gram += matmul(white, white.mT)
         state = step.filtered

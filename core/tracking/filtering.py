@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core import checks
-from core.batch import Array, Mask, stack
-from core.conditional import Conditional, LinearGaussian, NonlinearGaussian
+from core.batch import Array, Mask, by_step
+from core.conditional import Conditional, LinearGaussian, NonlinearGaussian, cut_loose
 from core.gaussian import LOG_2PI, Gaussian
 from core.mixture import Mixture
 from core.tracking import chunks
@@ -17,7 +17,7 @@ from core.tracking.linearize import Linearization, Taylor
 from core.tracking.loop import Step, filter_steps
 from core.tracking.model import StateSpaceModel
 
-BLOCK = 65_536  # steps in hand at once, over all runs: this bounds the working memory
+BLOCK = 131_072  # steps in hand at once, over all runs: this bounds the working memory
 WIDE = 64  # a batch of this many runs gains nothing from chunks
 
 # What is kept of each step, and whether it is a vector (1) or a matrix (2).
@@ -64,6 +64,8 @@ def kalman_filter(model: StateSpaceModel, xs: ArrayLike, linearize: Linearizatio
         record = _filter(start, transition, model.measurement, data, linearize or Taylor())
         innovations, spread = record[4:6]
         missing = np.isnan(data)
+        partly = missing.any(-1)
+        spread[partly] = cut_loose(spread[partly], ~missing[partly])
         terms = log_evidence(data, innovations, spread)
     innovations[missing] = np.nan
     if isinstance(transition, NonlinearGaussian):
@@ -97,15 +99,12 @@ def _filter(
     for begin, end, length in _blocks(steps, prod(batch), linear):
         into = transition.at(slice(begin - 1, end - 1)) if begin else None
         sensor, data = measurement.at(slice(begin, end)), xs[..., begin:end, :]
-        record = None
-        if length > 1 and isinstance(into, LinearGaussian) and isinstance(sensor, LinearGaussian):
-            record = _in_chunks(state, into, sensor, data, length)
-        if record is None:
-            record = _record(filter_steps(state, into, *_masked(sensor, data), linearize), nonlinear)
-        for target, part, rank in zip(whole, record, RANKS):
-            span = target[..., begin:end, :] if rank == 1 else target[..., begin:end, :, :]
-            span[...] = part
-        state = Gaussian.trusted(*record[2:4])[..., -1]
+        spans = [
+            part[..., begin:end, :] if rank == 1 else part[..., begin:end, :, :] for part, rank in zip(whole, RANKS)
+        ]
+        if length == 1 or not _in_chunks(state, into, sensor, data, length, spans):
+            _write(filter_steps(state, into, sensor, data, ~np.isnan(data), linearize), spans)
+        state = Gaussian.trusted(*spans[2:4])[..., -1]
     return whole
 
 
@@ -123,39 +122,27 @@ def _blocks(steps: int, runs: int, linear: bool) -> Iterator[tuple[int, int, int
 
 def _chunk_length(count: int) -> int:
     """Longer chunks mean more Python steps; more chunks mean a longer coarse model."""
-    return 1 if count < 48 else int(np.clip(round(count**0.33), 5, 32))
+    return 1 if count < 48 else int(np.clip(round(count**0.34), 5, 63))
 
 
-def _masked(measurement: Conditional, xs: Array) -> tuple[Conditional, Array]:
-    """Deal with the missing values of a linear measurement for all steps at once."""
-    seen = ~np.isnan(xs)
-    if isinstance(measurement, NonlinearGaussian) or seen.all():
-        return measurement, xs
-    return measurement.observing(seen), np.where(seen, xs, 0)
-
-
-def _record(steps: Iterable[Step], transitions: bool = False) -> Record:
-    rows = []
-    for step in steps:
+def _write(steps: Iterable[Step], record: Record) -> None:
+    """Put each step into its row of `record`."""
+    columns = [by_step(part, rank) for part, rank in zip(record, RANKS)]
+    for t, step in enumerate(steps):
         before, after, into = step.predicted, step.filtered, step.transition
         row = [before.mean, before.cov, after.mean, after.cov, step.innovation, step.innovation_cov]
-        if transitions and into is not None:
-            row += [into.matrix, into.cov, into.offset]
-        rows.append(row)
-    return [stack(list(column), rank) for column, rank in zip(zip(*rows), RANKS)]
+        for column, value in zip(columns, row if into is None else [*row, into.matrix, into.cov, into.offset]):
+            column[t] = value
 
 
 def _in_chunks(
-    state: Gaussian, transition: LinearGaussian, measurement: LinearGaussian, xs: Array, length: int
-) -> Record | None:
-    """Filter a block as chunks of `length` steps, or return None if that would not be exact."""
-    transition = chunks.cut_conditional(transition, length)
-    sensor, xs = _masked(chunks.cut_conditional(measurement, length), chunks.cut(xs, 1, length))
-    assert isinstance(sensor, LinearGaussian)
-    carry, summary, values = chunks.coarse_model(transition, sensor, xs)
+    state: Gaussian, transition: Conditional | None, measurement: Conditional, xs: Array, length: int, record: Record
+) -> bool:
+    """Filter a block into `record`, as chunks of `length` steps. Says whether that was exact."""
+    assert isinstance(transition, LinearGaussian) and isinstance(measurement, LinearGaussian)
+    transition, measurement = (chunks.cut_conditional(part, length) for part in (transition, measurement))
+    xs, record = chunks.cut(xs, 1, length), [chunks.split(part, rank, length) for part, rank in zip(record, RANKS)]
+    carry, summary, values = chunks.coarse_model(transition, measurement, xs)
     starts = Gaussian.trusted(*_filter(state, carry, summary, values, Taylor())[:2])
-    record = _record(filter_steps(starts, transition, sensor, xs, Taylor()))
-    ends = Gaussian.trusted(*record[2:4])[..., -1]
-    if not chunks.seams_agree(ends[..., :-1], starts[..., 1:]):
-        return None
-    return [chunks.join(part, rank) for part, rank in zip(record, RANKS)]
+    _write(filter_steps(starts, transition, measurement, xs, ~np.isnan(xs), Taylor()), record)
+    return chunks.seams_agree(Gaussian.trusted(*record[2:4])[..., :-1, -1], starts[..., 1:])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.batch import Array, matvec
+from core.batch import Array, Mask, by_step, matvec
 from core.conditional import Conditional, LinearGaussian, NonlinearGaussian, predict, reversal
 from core.gaussian import Gaussian
 from core.tracking.linearize import Linearization
@@ -17,7 +17,7 @@ class Step(NamedTuple):
 
     transition: LinearGaussian | None  # as linearised
     predicted: Gaussian
-    measurement: LinearGaussian  # as linearised, with missing coordinates cut loose
+    measurement: LinearGaussian  # as linearised
     innovation: Array  # x − (μ_m + Φμ₊); 0 where missing
     innovation_cov: Array  # S = ΦΣ₊Φᵀ + Σ_m
     whitener: Array  # W, with WᵀW = S⁻¹
@@ -31,11 +31,11 @@ def filter_step(
     measurement: Conditional,
     x: Array,
     linearize: Linearization,
-    complete: bool = False,
+    seen: Mask | None,
 ) -> Step:
     """Move `state` through `transition` (None at the first step), then update it with x (..., M).
 
-    NaN in x marks a missing coordinate, unless the caller vouches that x is `complete`.
+    Only the coordinates that are `seen` count; None is all of them.
     """
     if isinstance(transition, NonlinearGaussian):
         transition = linearize(transition, state)
@@ -52,24 +52,25 @@ def filter_step(
                 target = near + measurement.wrap(x - near)
         else:
             linear, target = measurement, x
-        if not complete:
-            seen = ~np.isnan(x)
-            linear, target = linear.observing(seen), np.where(seen, target, 0)
-        expected, spread, whitener, gain, cov = reversal(predicted, linear)
-        innovation = target - expected
+        expected, spread, whitener, gain, cov = reversal(predicted, linear, seen)
+        innovation = target - expected if seen is None else np.where(seen, target - expected, 0)
         filtered = Gaussian.trusted(predicted.mean + matvec(gain, innovation), cov)
     return Step(transition, predicted, linear, innovation, spread, whitener, gain, filtered)
 
 
 def filter_steps(
-    state: Gaussian, transition: Conditional | None, measurement: Conditional, xs: Array, linearize: Linearization
+    state: Gaussian,
+    transition: Conditional | None,
+    measurement: Conditional,
+    xs: Array,
+    seen: Mask,
+    linearize: Linearization,
 ) -> Iterator[Step]:
-    """One step for each row of xs (..., T, M). Here the transition is the one *into* each step."""
-    count, batch = xs.shape[-2], tuple(range(xs.ndim - 2))
-    complete = np.logical_not(np.isnan(xs).any((*batch, -1))).tolist()
-    rows = zip(_each(transition, count), _each(measurement, count), np.moveaxis(xs, -2, 0), complete)
-    for into, sensor, x, whole in rows:
-        step = filter_step(state, into, sensor, x, linearize, whole)
+    """One step for each row of xs and `seen` (..., T, M). Here the transition is the one *into* each step."""
+    count, complete = xs.shape[-2], seen.all((*range(seen.ndim - 2), -1)).tolist()
+    rows = zip(_each(transition, count), _each(measurement, count), by_step(xs, 1), by_step(seen, 1), complete)
+    for into, sensor, x, present, whole in rows:
+        step = filter_step(state, into, sensor, x, linearize, None if whole else present)
         state = step.filtered
         yield step
 
@@ -81,5 +82,5 @@ def _each(part: Conditional | None, count: int) -> Iterable:
     if isinstance(part, NonlinearGaussian):
         return map(part.at, range(count))
     arrays = ((part.matrix, 2), (part.cov, 2), (part.offset, 1))
-    rows = (np.moveaxis(array, -1 - rank, 0) if array.ndim > rank else repeat(array) for array, rank in arrays)
+    rows = (by_step(array, rank) if array.ndim > rank else repeat(array) for array, rank in arrays)
     return map(LinearGaussian.trusted, *rows, repeat(part.exact))

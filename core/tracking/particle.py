@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.batch import Array, matvec, stack
-from core.conditional import Conditional, LinearGaussian, NonlinearGaussian
+from core.conditional import Conditional, NonlinearGaussian, cut_loose
 from core.gaussian import Gaussian
 from core.linalg import cholesky
 from core.mixture import normalize
@@ -72,8 +72,7 @@ def _fit(measurement: Conditional, cloud: Array, x: Array) -> Array:
     miss = x[..., None, :] - measurement.function(cloud)
     if isinstance(measurement, NonlinearGaussian):
         miss = measurement.wrap(miss)
-    noise = LinearGaussian.trusted(measurement.cov, measurement.cov, np.zeros(x.shape[-1])).observing(seen)
-    fit = log_evidence(x[..., None, :], np.where(seen, miss, 0), noise.cov)
+    fit = log_evidence(x[..., None, :], np.where(seen, miss, 0), cut_loose(measurement.cov, seen))
     return np.where(np.isnan(fit), -np.inf, fit)  # a particle that cannot be measured is ruled out
 
 

@@ -8,7 +8,7 @@ from core.conditional import LinearGaussian, compose, predict, reverse
 from core.gaussian import Gaussian
 from core.tracking.filtering import WIDE, FilterRun
 
-BLOCK = 4096  # steps in hand at once, over all runs: few enough to stay in the processor's cache
+BLOCK = 8000  # steps in hand at once, over all runs: few enough to stay in the processor's cache
 
 
 def backward_transitions(run: FilterRun, begin: int = 0, end: int | None = None) -> LinearGaussian:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from core import checks
 from core.batch import Array
+from core.conditional import cut_loose
 from core.gaussian import Gaussian
 from core.mixture import Mixture, collapse, log_of, normalize
 from core.tracking.filtering import kalman_filter, log_evidence
@@ -68,14 +69,16 @@ class _Regimes:
 
     def step(self, t: int, states: Sequence[Gaussian] | None) -> tuple[Gaussian, Array]:
         """Advance states[k] under regime k. The results and their log-likelihoods gain a last batch axis."""
-        x, steps = self.xs[t], []
+        x, seen, steps = self.xs[t], ~np.isnan(self.xs[t]), []
         with np.errstate(all="ignore"):
             for k, model in enumerate(self.models):
                 state, into = (model.start, None) if states is None else (states[k], model.transition.at(t - 1))
                 sensor = model.measurement.at(t)
-                steps.append(filter_step(state, into, sensor, x, self.linearize, not np.isnan(x).any()))
+                steps.append(filter_step(state, into, sensor, x, self.linearize, None if seen.all() else seen))
             innovation = np.stack([step.innovation for step in steps], -2)
-            evidence = log_evidence(x, innovation, np.stack([step.innovation_cov for step in steps], -3))
+            evidence = log_evidence(
+                x, innovation, cut_loose(np.stack([step.innovation_cov for step in steps], -3), seen)
+            )
         return _stacked([step.filtered for step in steps]), evidence
 
 

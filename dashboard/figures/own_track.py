@@ -134,11 +134,7 @@ def draw(s: Settings, result: Tracked) -> Scene:
                 size=4 if len(rows) < 500 else 2,
             )
         )
-    title = (
-        "95% belong in the band"
-        if len(record.times) <= marks.DRAWN
-        else "Extreme innovations, and the 95% band"
-    )
+    title = "95% belong in the band" if len(record.times) <= marks.DRAWN else "Extreme innovations, and the 95% band"
     panels.append(
         Panel(
             "side",

@@ -135,11 +135,12 @@ def close_up(s: Settings) -> CloseUp:
     run = one_run(s, ("filter",))
     time, phase = divmod(min(s.moment, 3 * s.steps) - 1, 3)
     before = run.estimates["filter"].states[time - 1] if time else run.model.start
+    seen = ~np.isnan(run.xs[time])
     with np.errstate(all="ignore"):
         step = filter_step(
-            before, run.model.transition if time else None, run.model.measurement, run.xs[time], Taylor()
+            before, run.model.transition if time else None, run.model.measurement, run.xs[time], Taylor(), seen
         )
-        sensor, ahead = step.measurement, step.predicted
+        sensor, ahead = step.measurement.observing(seen), step.predicted
         weighted, prior = sensor.matrix.T @ inverse(sensor.cov), inverse(ahead.cov)
         cov = inverse(weighted @ sensor.matrix + prior)
         mean = cov @ (weighted @ (step.innovation + sensor.matrix @ ahead.mean) + prior @ ahead.mean)
