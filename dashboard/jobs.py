@@ -20,6 +20,9 @@ KEPT = 24  # finished jobs that outlive their viewers
 BUSY = "The server is busy with other long jobs. Try again in a moment."
 
 _lock, _turn = threading.Lock(), threading.Lock()
+# Threads that run small numpy operations side by side spend most of their time passing Python's lock
+# back and forth. So figures are computed one at a time, and long jobs give way to them.
+DRAWING = threading.Lock()
 _places = threading.BoundedSemaphore(LONG_JOBS)
 _jobs: WeakValueDictionary[Hashable, "Job"] = WeakValueDictionary()
 _kept: OrderedDict[Hashable, "Job"] = OrderedDict()
@@ -52,7 +55,9 @@ class Job:
             self.result = partial
         if self._long:
             _turn.release()
-            time.sleep(0.001)  # lets pages and other jobs run
+            time.sleep(0.001)  # lets other jobs run
+            with DRAWING:
+                pass
             _turn.acquire()
         elif time.monotonic() - self._started > QUICK:
             if not _places.acquire(blocking=False):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from dashboard.figures.ghost import with_ghost
 from dashboard.figures.scene import Scene, encode
-from dashboard.jobs import Watcher
+from dashboard.jobs import DRAWING, Watcher
 from dashboard.page import Page, Study
 from dashboard.text import quoted
 
@@ -65,7 +65,8 @@ class _Request:
 
 @lru_cache(SCENES)
 def _shared_scene(request: _Request) -> str:
-    text = encode(request.scene())
+    with DRAWING:
+        text = encode(request.scene())
     request.prepared = None  # the cache keeps the request as its key
     return text
 

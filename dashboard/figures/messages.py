@@ -168,6 +168,7 @@ def equations(s: Settings, result: Solved | OnGrid) -> list[str]:
         r"p(w_t\mid x_{1\ldots T})\propto\alpha_t\,p(x_t\mid w_t)\,\beta_t,"
         rf"\qquad\Sigma_{{{now + 1}\mid T}}^{{-1}}={parts}",
         r"K_{tt}"
-        rf"=\Phi^\top\Sigma_m^{{-1}}\Phi+\Sigma_p^{{-1}}+\Psi^\top\Sigma_p^{{-1}}\Psi\ \text{{ inside the chain}},\qquad K_{{t+1,t}}=-\Sigma_p^{{-1}}\Psi={tex(solved.joint.below[0])},\qquad K\hat w=h",
+        rf"=\Phi^\top\Sigma_m^{{-1}}\Phi+\Sigma_p^{{-1}}+\Psi^\top\Sigma_p^{{-1}}\Psi\ \text{{ inside the chain}},"
+        rf"\qquad K_{{t+1,t}}=-\Sigma_p^{{-1}}\Psi={tex(solved.joint.below[0])},\qquad K\hat w=h",
         r"\text{Viterbi: }S_t(k)=\log p(x_t\mid k)+\max_j\left[S_{t-1}(j)+\log p(k\mid j)\right]",
     ]

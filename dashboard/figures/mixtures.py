@@ -150,6 +150,7 @@ def switching_equations(s: Settings, result: Switching) -> list[str]:
         rf"\Psi_1={tex(result.turns[0].matrix)},\qquad\Psi_2={tex(result.turns[1].matrix)},"
         rf"\qquad P(r_t=r_{{t-1}})={tex(s.stay)}",
         r"\text{Greedy: }\hat r_t=\arg\max_k P(k\mid\hat r_{t-1})\,p(x_t\mid k,\hat r_{1\ldots t-1},x_{1\ldots t-1})",
-        r"\text{IMM: regime }j\text{ starts from the blend of all }i\text{, with weights}\propto P(j\mid i)\,\lambda_{t-1,i}",
+        r"\text{IMM: regime }j\text{ starts from the blend of all }i\text{, with weights}"
+        r"\propto P(j\mid i)\,\lambda_{t-1,i}",
         r"\text{Max-marginal: }m_t(k)=\max_{r_{1\ldots T}:\ r_t=k}P(r_{1\ldots T}\mid x_{1\ldots T})",
     ]

@@ -1,6 +1,5 @@
 """One run of the app: set up the page, and show the one that the address names."""
 
-import sys
 from pathlib import Path
 
 import streamlit as st
@@ -14,9 +13,8 @@ HERE = Path(__file__).parent
 STYLE, PRESENTER_STYLE = ((HERE / name).read_text("utf-8") for name in ("page.css", "presenter.css"))
 ICON = (HERE / "icon.svg").read_text("utf-8")
 
-# Viewers are threads. One core each is fair, and a quick frame should not wait long behind a slow job.
+# Viewers are threads. One core each is fair, and small matrices gain nothing from more.
 threadpool_limits(1)
-sys.setswitchinterval(0.001)
 
 
 def run() -> None:
