@@ -78,7 +78,8 @@ async def lesson(server: Server, paths: list[str], minutes: int) -> list[list[st
     seats, began = [Seat(server.port, LINK, seed) for seed in range(VIEWERS)], time.perf_counter()
     waits = await asyncio.gather(*(arrive(seat, ARRIVAL * i / VIEWERS) for i, seat in enumerate(seats)))
     note(
-        f"{VIEWERS} open the link, with {len(paths)} files each; the last figure came at {time.perf_counter() - began:.0f} s",
+        f"{VIEWERS} open the link, with {len(paths)} files each; "
+        f"the last figure came at {time.perf_counter() - began:.0f} s",
         waits,
     )
     note(f"{ACTIVE} change a control once a second", await changing(seats[:ACTIVE], 30))

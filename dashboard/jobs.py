@@ -7,7 +7,8 @@ turns with the other long ones, so that together they never use more than one th
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -19,13 +20,19 @@ LONG_JOBS = 12  # at once; each holds memory while it waits
 KEPT = 24  # finished jobs that outlive their viewers
 BUSY = "The server is busy with other long jobs. Try again in a moment."
 
-_lock, _turn = threading.Lock(), threading.Lock()
-# Threads that run small numpy operations side by side spend most of their time passing Python's lock
-# back and forth. So figures are computed one at a time, and long jobs give way to them.
-DRAWING = threading.Lock()
+_lock, _turn, _drawing = threading.Lock(), threading.Lock(), threading.Lock()
+_drawn_at = [0.0]
 _places = threading.BoundedSemaphore(LONG_JOBS)
 _jobs: WeakValueDictionary[Hashable, "Job"] = WeakValueDictionary()
 _kept: OrderedDict[Hashable, "Job"] = OrderedDict()
+
+
+@contextmanager
+def drawing() -> Iterator[None]:
+    """Compute a figure. One at a time: side by side, threads mostly pass Python's lock back and forth."""
+    with _drawing:
+        _drawn_at[0] = time.monotonic()
+        yield
 
 
 class _Ended(Exception):
@@ -41,7 +48,7 @@ class Job:
         self.done = threading.Event()
         self.watchers = 0
         self.ended = False  # early, so that its result is of no use to later viewers
-        self._started = self._looked = time.monotonic()
+        self._started = self._looked = self._resumed = time.monotonic()
         self._long = False
 
     def wait(self, seconds: float) -> bool:
@@ -54,11 +61,12 @@ class Job:
         if partial is not None:
             self.result = partial
         if self._long:
+            if (now := time.monotonic()) - _drawn_at[0] < 0.2:  # figures are wanted: rest twice as long as it ran
+                time.sleep(min(2 * (now - self._resumed), 0.5))
             _turn.release()
-            time.sleep(0.001)  # lets other jobs run
-            with DRAWING:
-                pass
+            time.sleep(0.001)  # lets other jobs take the turn
             _turn.acquire()
+            self._resumed = time.monotonic()
         elif time.monotonic() - self._started > QUICK:
             if not _places.acquire(blocking=False):
                 raise _Ended

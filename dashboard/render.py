@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from dashboard.figures.ghost import with_ghost
 from dashboard.figures.scene import Scene, encode
-from dashboard.jobs import DRAWING, Watcher
+from dashboard.jobs import Watcher, drawing
 from dashboard.page import Page, Study
 from dashboard.text import quoted
 
@@ -65,7 +65,7 @@ class _Request:
 
 @lru_cache(SCENES)
 def _shared_scene(request: _Request) -> str:
-    with DRAWING:
+    with drawing():
         text = encode(request.scene())
     request.prepared = None  # the cache keeps the request as its key
     return text

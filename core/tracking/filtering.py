@@ -145,4 +145,5 @@ def _in_chunks(
     carry, summary, values = chunks.coarse_model(transition, measurement, xs)
     starts = Gaussian.trusted(*_filter(state, carry, summary, values, Taylor())[:2])
     _write(filter_steps(starts, transition, measurement, xs, ~np.isnan(xs), Taylor()), record)
-    return chunks.seams_agree(Gaussian.trusted(*record[2:4])[..., :-1, -1], starts[..., 1:])
+    predicted, filtered = Gaussian.trusted(*record[:2]), Gaussian.trusted(*record[2:4])
+    return chunks.seams_agree(filtered[..., :-1, -1], starts[..., 1:], predicted[..., :-1, :])
