@@ -24,7 +24,7 @@ def write_track(path: Path, rows: int) -> None:
 
 
 def uploads(lengths: list[int]) -> Iterator[list[str]]:
-    """Each on a fresh server, so that loading the reader counts too."""
+    """Each on a fresh server, from the moment that the file is chosen."""
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         for rows in lengths:
             write_track(path := Path(folder, "drive.csv"), rows)

@@ -22,7 +22,7 @@ from core.tracking.model import StateSpaceModel, restarting
 from core.tracking.smoothing import smooth
 
 WIDE = 1e7  # the start's variance, in units of the series' own roughness
-SAMPLE, PIECES = 3000, 6  # a long series is first screened on this many rows, in this many pieces
+SAMPLE, PIECES = 2000, 5  # a long series is first screened on this many rows, in this many pieces
 STRIDE = 1.5  # between screened values of log₁₀(process / measurement noise)
 HIGHEST = 7.5  # of those values
 
@@ -114,8 +114,11 @@ class NoiseFit:
     score: float  # the log-likelihood of rows that both orders count, by which they can be compared
 
 
-def fit_noise(series: Series, progress: Callable[[float], None] = lambda share: None) -> NoiseFit:
-    """Screen the ratio of the two noises over its whole range, then search round the best."""
+def fit_noise(series: Series, progress: Callable[[float], None] = lambda share: None, rough: bool = False) -> NoiseFit:
+    """Screen the ratio of the two noises over its whole range, then search round the best.
+
+    A `rough` fit is quicker, and good enough to choose between orders.
+    """
     if len(series.counted) < 1:
         raise ValueError(f"values needs at least {series.order + 1} measurements in one segment")
     lowest = -2 * series.order * np.log10(max(10, np.ptp(series.times) / series.interval)) - 2
@@ -129,7 +132,9 @@ def fit_noise(series: Series, progress: Callable[[float], None] = lambda share: 
         tried[log_ratio] = series.profile(log_ratio)
         return tried[log_ratio][0]
 
-    closeness = 1e-4 if sample is series else 0.02  # a ratio within 5% changes an estimate by under 1%
+    closeness = (
+        0.1 if rough else 1e-4 if sample is series else 0.02
+    )  # a ratio within 5% changes an estimate by under 1%
     for _ in grid:  # a sample can mislead: move on while the best lies at an end
         ends = max(centre - STRIDE, grid[-1]), min(centre + STRIDE, HIGHEST)
         centre = float(minimize_scalar(cost, bounds=ends, method="bounded", options={"xatol": closeness}).x)

@@ -15,7 +15,7 @@ from dashboard.text import as_label
 
 def _track(s: Settings, result: Learned) -> Panel:
     problem, xs = result.problem, result.problem.sequences[0][:, 0]
-    times, rows = np.arange(1, len(xs) + 1), marks.extremes(xs)
+    times, rows = np.arange(1, len(xs) + 1), marks.scattered(xs)
     traces = [marks.cloud((times[rows], xs[rows]), GREY, "Measurements", 5 if len(rows) < 500 else 2.5)]
     traces += over_time(
         times[rows], result.track[rows], METHODS["smoother"]._replace(width=2.4), "Smoother under this model, 95%", 0.18

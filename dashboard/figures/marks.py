@@ -11,7 +11,7 @@ from core.batch import Array
 from dashboard.figures.scene import XY, Trace
 from dashboard.figures.theme import GREY, INK, SEQUENTIAL, Style, faint
 
-DRAWN = 3000  # points in a trace; longer series are thinned
+DRAWN, DOTS = 3000, 2000  # points of a line, and markers; longer series are thinned
 RADIUS_95 = radius_holding(0.95, 2)
 DEVIATIONS_95 = radius_holding(0.95, 1)
 
@@ -93,12 +93,12 @@ def revealed(trace: Trace, when: str, per: int = 1, every: int = 1) -> Trace:
     return trace | {"meta": trace.get("meta", {}) | {"reveal": reveal}}
 
 
-def extremes(*series: Array) -> Array:
+def extremes(*series: Array, most: int = DRAWN) -> Array:
     """Which points of long series (N,) to draw: each stretch keeps its lowest and its highest."""
     count = len(series[0])
-    if count <= DRAWN:
+    if count <= most:
         return np.arange(count)
-    length = -(-count // (DRAWN // (2 * len(series))))
+    length = -(-count // (most // (2 * len(series))))
     kept = [np.array([0, count - 1])]
     for values in series:
         stretches = np.pad(values, (0, -count % length), "edge").reshape(-1, length)
@@ -109,7 +109,12 @@ def extremes(*series: Array) -> Array:
 
 def scattered(*series: Array) -> Array:
     """Which points of a large cloud to draw: evenly spaced ones, and the extremes of each stretch."""
-    return np.union1d(extremes(*series), np.arange(0, len(series[0]), 1 + len(series[0]) // DRAWN))
+    count = len(series[0])
+    return (
+        np.arange(count)
+        if count <= DOTS
+        else np.union1d(extremes(*series, most=DOTS // 8), np.arange(0, count, 1 + 2 * count // DOTS))
+    )
 
 
 def arrow(start: ArrayLike, end: ArrayLike, style: Style, name: str = "") -> Trace:

@@ -126,7 +126,7 @@ def draw(s: Settings, result: Tracked) -> Scene:
 
     surprises = [marks.band(span(record.times), -marks.DEVIATIONS_95, marks.DEVIATIONS_95, GREY, opacity=0.14)]
     for each in result.tracks:
-        rows = marks.extremes(each.innovations)
+        rows = marks.scattered(each.innovations)
         surprises.append(
             marks.cloud(
                 (result.times[rows], each.innovations[rows].clip(-6, 6)),
@@ -134,12 +134,15 @@ def draw(s: Settings, result: Tracked) -> Scene:
                 size=4 if len(rows) < 500 else 2,
             )
         )
-    title = "95% belong in the band" if len(record.times) <= marks.DRAWN else "Extreme innovations, and the 95% band"
     panels.append(
         Panel(
             "side",
             surprises,
-            layout(axis(x_label, span(record.times, pad=0.01)), axis("innovation, in σ", (-6.3, 6.3)), title),
+            layout(
+                axis(x_label, span(record.times, pad=0.01)),
+                axis("innovation, in σ", (-6.3, 6.3)),
+                "95% belong in the band",
+            ),
         )
     )
 
@@ -150,7 +153,9 @@ def draw(s: Settings, result: Tracked) -> Scene:
             [label, number(np.sqrt(fit.noise), 4), number(fit.noise, 5), number(fit.density, 5)]
             for label, fit in zip(record.labels, fits)
         ]
-        notes += [table((f"{moving}, fitted", "Noise sd", "Σₘ", "q"), levels)]
+        notes += [
+            table((f"{moving}, fitted", "Noise sd", "Σₘ", f"q per {s.data.x_unit}{'³' * (fits[0].order - 1)}"), levels)
+        ]
     notes.append(
         verdict(result) if fits else verdict(result) | {"text": "With the learned model. " + verdict(result)["text"]}
     )

@@ -68,7 +68,13 @@ class Scene:
 
 def axis(title: str, span: ArrayLike | None = None, **more: Any) -> dict[str, Any]:
     """A labelled axis. It always gets a `span`, so that it holds still."""
-    style = {"gridcolor": GRID, "zerolinecolor": GRID, "tickfont": {"color": GREY}, "exponentformat": "power"}
+    style = {
+        "gridcolor": GRID,
+        "zerolinecolor": GRID,
+        "tickfont": {"color": GREY},
+        "exponentformat": "power",
+        "minexponent": 6,
+    }
     ends = {} if span is None else {"range": np.asarray(span, dtype=float).tolist()}
     return {"title": {"text": title, "standoff": 6}, **style, **ends, **more}
 

@@ -49,7 +49,7 @@ def fitted(s: Settings, progress: Progress) -> Fitted:
         if len(orders) == 2 and min(len(series.counted) for series in choices[1]) >= 3:
             # Constant velocity must win clearly: it claims more.
             walk, glide = (
-                sum(fit_noise(series.sample(), lambda share: progress(0)).score for series in choice)
+                sum(fit_noise(series.sample(), lambda share: progress(0), rough=True).score for series in choice)
                 for choice in choices
             )
             return choices[glide > walk + 1]

@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import replace
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
@@ -41,6 +42,7 @@ def dialog(page: Page) -> None:
         st.caption(as_markdown(f"Showing {quoted(name)}, which you opened last."))
     else:
         st.caption("Your data stays with you: no other viewer sees it unless you put it in a link.")
+        import_module("dashboard.data.roles")  # slow the first time, so do it while a file is being chosen
         return
     if table is None:
         return
@@ -67,7 +69,7 @@ def dialog(page: Page) -> None:
         st.rerun()
     for note in table.attrs["notes"] + notes:
         st.caption(as_markdown(note))
-    st.dataframe(table.head(6).astype(str), hide_index=True, row_height=26)
+    st.dataframe(table.head(6).astype(str).replace(r"\.0$", "", regex=True), hide_index=True, row_height=26)
 
 
 def _read(source: Any, identity: str) -> "pd.DataFrame | None":

@@ -14,11 +14,12 @@ from dashboard.figures.ghost import with_ghost
 from dashboard.figures.scene import encode
 from dashboard.links import State
 from dashboard.page import Gesture
+from dashboard.render import Renderer
 from dashboard.settings import settled
 from tests.pages.helpers import PRESETS, drawn, random_settings
 
 ROUNDS = int(os.environ.get("GAUSSLAB_SWEEP", 25))
-REFUSALS = ("Fitting needs at least two points", "needs points at two or more x")
+REFUSALS = ("Fitting needs at least two points", "needs points at two or more x", "is too small for these data")
 
 
 def quick(settings):
@@ -32,6 +33,9 @@ def quick(settings):
 
 
 def draws_or_refuses(page, settings):
+    if getattr(settings, "data", None) and not settings.data.rows:
+        assert "Open it under Your data" in Renderer().frame(page, settings).problem
+        return None
     try:
         return drawn(page, quick(settings))
     except ValueError as error:
