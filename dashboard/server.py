@@ -11,6 +11,7 @@ import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
@@ -59,7 +60,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
         if not st.get_option("server.headless"):
             host = st.get_option("browser.serverAddress")
             webbrowser.open(f"http://{host}:{st.get_option('server.port')}{base}")
-        import dashboard.catalogue  # noqa: F401
+        import_module("dashboard.catalogue")
+        import_module("dashboard.chart.component").packed()
 
     threading.Thread(target=warm_up, daemon=True).start()
     yield

@@ -30,10 +30,15 @@ def _packed() -> tuple[TemporaryDirectory[str], str]:
     return folder, name
 
 
+def packed() -> tuple[TemporaryDirectory[str], str]:
+    """The folder and the file's name, made by whichever thread comes first."""
+    with _packing:
+        return _packed()
+
+
 def chart_for_this_run() -> Callable[..., None]:
     """Register the component, and give `chart(scene, on_message, **facts)`, which shows a frame."""
-    with _packing:
-        folder, name = _packed()
+    folder, name = packed()
     # Only the older component interface serves a folder.
     script = f"component/{components.declare_component('files', path=folder.name).name}/{name}"
     mount = st.components.v2.component("gausslab_chart", js=read("loader.js"), isolate_styles=False)

@@ -59,11 +59,12 @@ class Panel {
     if (this.drawn) this.handles.place();
   }
 
-  // If only the points of lines and markers have moved, Plotly can leave the axes alone.
+  // If the same lines and markers have only moved or changed their look, Plotly can leave the axes alone.
   redraw(data, layout) {
-    const rest = data.map(({ x, y, meta, ...others }) => (others.type === "scatter" ? others : Math.random()));
-    const frame = JSON.stringify([rest, layout]);
-    if (frame === this.frame) Plotly.animate(this.plot, { data: data.map(({ x, y }) => ({ x, y })) }, AT_ONCE);
+    const outline = ({ type, mode, fill, line, marker, ...rest }) =>
+      type === "scatter" ? [mode, fill, ...[rest, line, marker].map((part) => Object.keys(part ?? {}))] : Math.random();
+    const frame = JSON.stringify([data.map(outline), layout]);
+    if (frame === this.frame) Plotly.animate(this.plot, { data: data.map(({ meta, ...trace }) => trace) }, AT_ONCE);
     else Plotly.react(this.plot, data, layout, PLOT_CONFIG);
     this.frame = frame;
   }

@@ -9,7 +9,7 @@ from dashboard.figures.shaping import shape_handles
 from dashboard.figures.theme import GREY, METHODS, PAPER, PRIOR, TRUTH, faint
 from dashboard.scenarios.sigma_points import SAMPLES, Pushed, Settings
 
-SHOWN = 400  # of the samples
+SHOWN = 300  # of the samples
 AXES = {  # of the input, then of the output
     "polar": (("range", (0, 3.4)), ("bearing (radians)", (-0.6, 3.7)), ("x", (-3, 3)), ("y", (-0.6, 3))),
     "perspective": (

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -150,10 +151,8 @@ def best_fits(s: Settings, progress: Progress) -> Fits:
     points = training_set(s)
     if len(points.y) < 2:
         raise ValueError("Fitting needs at least two points. Add some, or switch the fit off.")
-    return [
-        (best.kernel, best.noise)
-        for best in (gp.fit(kernel, points.x, points.scaled, progress) for kernel in kernels_of(s))
-    ]
+    forms = (kernel.with_values(repeat(1.0)) for kernel in kernels_of(s))  # the hidden sliders must not matter
+    return [(best.kernel, best.noise) for best in (gp.fit(form, points.x, points.scaled, progress) for form in forms)]
 
 
 class Curve(NamedTuple):

@@ -16,6 +16,12 @@ WALK = "time;Höhe\n" + "".join(
 )
 
 
+MARKS = """[...document.querySelectorAll('.gl-plot .scatterlayer :is(path, text)')].map((mark) => {
+    const {fill, stroke, strokeWidth, strokeDasharray} = mark.style;
+    return [mark.getAttribute('d'), mark.getAttribute('transform'), mark.textContent, fill, stroke, strokeWidth, strokeDasharray];
+})"""
+
+
 def first_slider(page, settings):
     return next(key for key in page.study(settings).controls if page.kinds[key].when(settings))
 
@@ -50,7 +56,8 @@ def test_the_address_reproduces_the_figure_in_another_browser(tab, new_tab, path
     before = tab.open(path).notes
     assert tab.page.locator(".gl-stage").bounding_box()["y"] < 300
     tab.slide(f"{path}--{first_slider(PAGES[path], PAGES[path].settings())}", 0.68)
-    other = new_tab(width=390, height=800).open(tab.page.url)
+    other = new_tab().open(tab.page.url)
+    assert tab.page.evaluate(MARKS) == other.page.evaluate(MARKS)  # the quick redraw leaves what a fresh one draws
     assert other.notes.split() == tab.notes.split() and other.query == tab.query
     assert tab.click("Reset").notes == before and tab.query != other.query
 
