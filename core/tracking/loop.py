@@ -67,7 +67,7 @@ def filter_steps(
     linearize: Linearization,
 ) -> Iterator[Step]:
     """One step for each row of xs and `seen` (..., T, M). Here the transition is the one *into* each step."""
-    count, complete = xs.shape[-2], seen.all((*range(seen.ndim - 2), -1)).tolist()
+    count, complete = xs.shape[-2], np.ravel(seen.all((*range(seen.ndim - 2), -1))).tolist()
     rows = zip(_each(transition, count), _each(measurement, count), by_step(xs, 1), by_step(seen, 1), complete)
     for into, sensor, x, present, whole in rows:
         step = filter_step(state, into, sensor, x, linearize, None if whole else present)

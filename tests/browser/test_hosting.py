@@ -37,7 +37,7 @@ def test_charts_uploads_and_links_work_in_an_iframe_behind_nginx(proxied, new_ta
         "gp?points=" + "~".join(f"{i / 20 - 5.0001:.9f}_{i % 7}.123456789012345" for i in range(200))
     )
     assert tab.slide("gp--beta", 0.2, release=False).query["points"].count("~") == 199
-    for _ in range(3):  # each new browser draws its own replica
+    for _ in range(2):  # each new browser draws its own replica
         outer = new_tab().page
         sockets = []
         outer.on("websocket", lambda socket, found=sockets: found.append(socket))

@@ -18,7 +18,8 @@ WALK = "time;Höhe\n" + "".join(
 
 MARKS = """[...document.querySelectorAll('.gl-plot .scatterlayer :is(path, text)')].map((mark) => {
     const {fill, stroke, strokeWidth, strokeDasharray} = mark.style;
-    return [mark.getAttribute('d'), mark.getAttribute('transform'), mark.textContent, fill, stroke, strokeWidth, strokeDasharray];
+    const shape = [mark.getAttribute('d'), mark.getAttribute('transform'), mark.textContent];
+    return [...shape, fill, stroke, strokeWidth, strokeDasharray];
 })"""
 
 
