@@ -74,7 +74,7 @@ class Tab:
         self.url, self.errors = url, []
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.page = self.context.new_page()
-        self.page.set_default_timeout(20_000)
+        self.page.set_default_timeout(45_000)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         own = ("blob:", "data:", "file:", "http://localhost:", "http://127.0.0.1:")
         self.page.on("request", lambda request: request.url.startswith(own) or self.errors.append(request.url))

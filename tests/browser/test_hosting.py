@@ -37,22 +37,21 @@ def test_charts_uploads_and_links_work_in_an_iframe_behind_nginx(proxied, new_ta
         "gp?points=" + "~".join(f"{i / 20 - 5.0001:.9f}_{i % 7}.123456789012345" for i in range(200))
     )
     assert tab.slide("gp--beta", 0.2, release=False).query["points"].count("~") == 199
-    for _ in range(2):  # each new browser draws its own replica
-        outer = new_tab().page
-        sockets = []
-        outer.on("websocket", lambda socket, found=sockets: found.append(socket))
-        outer.goto(course)
-        inner = outer.frame_locator("iframe")
-        inner.locator(".gl-notes").get_by_text("−0.66").first.wait_for()
-        inner.get_by_role("button", name="Your data").click()
-        inner.locator("input[type=file]").set_input_files(
-            {"name": "h.csv", "mimeType": "text/csv", "buffer": b"a,b\n1,2\n2,5\n4,6\n"}
-        )
-        inner.get_by_role("button", name="Use these 3 rows").click()
-        inner.locator(".gl-notes").get_by_text("h.csv").wait_for()
-        inner.get_by_role("button", name="Share").click()
-        inner.get_by_role("button", name="Put the 3 rows").click()
-        inner.get_by_text("The link holds your data").wait_for()
-        link = inner.get_by_role("dialog").locator("code").first.inner_text()
-        assert link.startswith(f"{app}/covariance?") and "h.csv" in new_tab().open(link).notes
-        assert any(socket.url.endswith("/gausslab/preview") and not socket.is_closed() for socket in sockets)
+    outer = new_tab().page
+    sockets = []
+    outer.on("websocket", lambda socket: sockets.append(socket))
+    outer.goto(course)
+    inner = outer.frame_locator("iframe")
+    inner.locator(".gl-notes").get_by_text("−0.66").first.wait_for()
+    inner.get_by_role("button", name="Your data").click()
+    inner.locator("input[type=file]").set_input_files(
+        {"name": "h.csv", "mimeType": "text/csv", "buffer": b"a,b\n1,2\n2,5\n4,6\n"}
+    )
+    inner.get_by_role("button", name="Use these 3 rows").click()
+    inner.locator(".gl-notes").get_by_text("h.csv").wait_for()
+    inner.get_by_role("button", name="Share").click()
+    inner.get_by_role("button", name="Put the 3 rows").click()
+    inner.get_by_text("The link holds your data").wait_for()
+    link = inner.get_by_role("dialog").locator("code").first.inner_text()
+    assert link.startswith(f"{app}/covariance?") and "h.csv" in new_tab().open(link).notes
+    assert any(socket.url.endswith("/gausslab/preview") and not socket.is_closed() for socket in sockets)

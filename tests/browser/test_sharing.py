@@ -52,7 +52,7 @@ def download(tab, name):
     return Path(started.value.path()).read_bytes()
 
 
-@pytest.mark.parametrize("path", PAGES)
+@pytest.mark.parametrize("path", ["tracking", "mixtures", "gp"])  # the sweep sends every page through a link
 def test_the_address_reproduces_the_figure_in_another_browser(tab, new_tab, path):
     before = tab.open(path).notes
     assert tab.page.locator(".gl-stage").bounding_box()["y"] < 300
