@@ -137,7 +137,7 @@ def test_pasted_rows_are_asked_about_and_travel_once_shared(tab, new_tab):
 
 
 @pytest.mark.parametrize(
-    ("key", "scheme", "size"), zip(SHIPPED, ("light", "dark", "light"), ((1366, 768), (1366, 768), (1920, 1080)))
+    ("key", "scheme", "size"), list(zip(SHIPPED, ("light", "dark", "light"), ((1366, 768), (1366, 768), (1920, 1080))))
 )
 def test_a_clicker_walks_through_a_lecture(new_tab, key, scheme, size):
     tab = new_tab(width=size[0], height=size[1], color_scheme=scheme).open(f"lectures?lecture={key}").click("Present")
