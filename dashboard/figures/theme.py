@@ -10,7 +10,6 @@ INK, PAPER = "#1c2430", "#ffffff"
 GREY, GRID = "#8791a0", "rgba(135,145,160,0.18)"
 BLUE, VERMILION, GREEN, PINK = "#2682d4", "#e05a1b", "#0a9e74", "#cc6ba8"
 AMBER, SKY, VIOLET = "#dd9a00", "#4fb3e8", "#8a6fe0"
-CYCLE = (BLUE, VERMILION, GREEN, PINK, AMBER, SKY, VIOLET, GREY)
 
 
 class Style(NamedTuple):
@@ -22,7 +21,6 @@ class Style(NamedTuple):
 
 
 TRUTH = Style(INK, "dot", 1.6)
-MEASURED = Style(GREY)
 GUIDE = Style(GREY, "dot", 1.2)
 MAIN = Style(BLUE)
 PRIOR, LIKELIHOOD, POSTERIOR = Style(VIOLET, "dash"), Style(AMBER, "dashdot"), Style(BLUE, width=2.8)
