@@ -6,11 +6,12 @@ from core.gaussian import Gaussian, covariance_2d, probability_within, radius_ho
 from core.mixture import Mixture
 from core.norms import induced_norm, p_norm, unit_ball
 from core.tracking import diagnostics, messages, motion, noise, sensors
-from core.tracking.filtering import FilterRun, kalman_filter
+from core.tracking.filtering import kalman_filter
 from core.tracking.learning import em, fit_supervised
 from core.tracking.linearize import Taylor, Unscented
 from core.tracking.model import StateSpaceModel, simulate
 from core.tracking.particle import particle_filter
+from core.tracking.run import FilterRun
 from core.tracking.smoothing import smooth
 from core.tracking.switching import enumerate_regimes, greedy_regimes, imm_filter, mixture_filter
 

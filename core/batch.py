@@ -1,7 +1,8 @@
 """Products of many small matrices at once.
 
 Batch axes come first in every shape, but lie innermost in memory (Fortran order). A product of
-2,000 matrices of 4×4 is then 64 long vector operations, not 2,000 tiny ones.
+2,000 matrices of 4×4 is then 64 long vector operations, not 2,000 tiny ones. Where one matrix
+serves the whole batch, BLAS multiplies it into those long rows.
 """
 
 from functools import cache
@@ -12,28 +13,33 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]  # floats, or whole numbers used as indices
 Mask = NDArray[np.bool_]
-FEW = 2000  # entries, below which the cheapest call wins, whatever its layout
+FEW = 800  # entries, below which the cheapest call wins, whatever its layout
 
 
 def matmul(a: Array, b: Array) -> Array:
     """A B, for shapes (..., I, J) and (..., J, K)."""
-    if a.ndim == b.ndim == 2:
-        return a.dot(b)
+    if b.ndim == 2:
+        return a.dot(b) if a.ndim == 2 else matvec(b.T, a)
+    if a.ndim == 2:
+        rows = b.T
+        if b.ndim == 3:
+            return (a @ rows).T
+        return (a @ rows.reshape(*rows.shape[:2], -1)).reshape(len(rows), len(a), *rows.shape[2:]).T
     if a.size < FEW and b.size < FEW:
         return a @ b
-    if b.ndim == 2:
-        return matmul(b.T, a.mT).mT
-    if a.ndim == 2:  # one matrix for the whole batch: BLAS multiplies it into long rows
-        rows = b.T
-        return (a @ rows.reshape(*rows.shape[:2], -1)).reshape(len(rows), len(a), *rows.shape[2:]).T
     return np.einsum("...ij,...jk->...ik", a, b, order="F")
 
 
 def matvec(a: Array, v: Array) -> Array:
     """A v, for shapes (..., I, J) and (..., J)."""
-    if a.ndim == 2:
-        return a.dot(v) if v.ndim == 1 else (a @ v.T.reshape(a.shape[1], -1)).reshape(len(a), *v.shape[-2::-1]).T
-    return np.einsum("...ij,...j->...i", a, v, order="F")
+    if a.ndim > 2:
+        return np.einsum("...ij,...j->...i", a, v, order="F")
+    if v.ndim == 1:
+        return a.dot(v)
+    rows = v.T
+    if v.ndim == 2:
+        return a.dot(rows).T
+    return a.dot(rows.reshape(len(rows), -1)).reshape(len(a), *rows.shape[1:]).T
 
 
 def sandwich(a: Array, cov: Array) -> Array:

@@ -15,7 +15,8 @@ def numbers(name: str, value: ArrayLike, rank: int = 0, missing: bool = False) -
     try:
         if np.iscomplexobj(value):
             raise TypeError("it is complex")
-        array: Array = np.array(np.ma.filled(np.ma.asarray(value, dtype=float), np.nan), order="F")
+        plain = value if type(value) is np.ndarray else np.ma.filled(np.ma.asarray(value, dtype=float), np.nan)
+        array: Array = np.array(plain, float, order="F")
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be an array of real numbers: {error}") from None
     if array.ndim == 0:

@@ -46,7 +46,8 @@ class LinearGaussian:
     @property
     def batch(self) -> tuple[int, ...]:
         """The leading axes; () if nothing varies with time."""
-        return np.broadcast_shapes(self.matrix.shape[:-2], self.cov.shape[:-2], self.offset.shape[:-1])
+        shapes = {self.matrix.shape[:-2], self.cov.shape[:-2], self.offset.shape[:-1]}
+        return shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
 
     def function(self, w: Array) -> Array:
         """The mean of x: (..., D) -> (..., M)."""
@@ -170,8 +171,8 @@ def reversal(prior: Gaussian, conditional: LinearGaussian, seen: Mask | None = N
         spread = matmul(root, root.mT)
     gain = matmul(matmul(whitener, cross).mT, whitener)
     if not conditional.exact:
-        reduced = cov - matmul(gain, cross)  # (I − KA) Σ; the next line multiplies out the rest
-        remaining = reduced - matmul(matmul(reduced, matrix.mT) - matmul(gain, noise), gain.mT)
+        remaining = cov - matmul(gain, cross)  # (I − KA) Σ; the next line multiplies out the rest
+        remaining -= matmul(matmul(remaining, matrix.mT) - matmul(gain, noise), gain.mT)
     else:
         kept = identity(cov.shape[-1]) - matmul(gain, matrix)
         remaining = sandwich(kept, cov) + sandwich(gain, noise)

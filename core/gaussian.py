@@ -53,7 +53,7 @@ class Gaussian:
     @property
     def variance(self) -> Array:
         """The diagonal of Σ, (..., D)."""
-        return diagonal(self.cov).clip(0)
+        return np.maximum(diagonal(self.cov), 0)
 
     @property
     def deviation(self) -> Array:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpstrf, dtrtri
 
-from core.batch import Array, diagonal, identity, matmul, matvec
+from core.batch import Array, diagonal, matmul
 
 TOLERANCE = 2e-14
 
@@ -30,19 +30,18 @@ def factor(cov: Array, scale: Array | None = None) -> tuple[Array, Array]:
         if not failed and all(pivot * pivot > TOLERANCE * size for pivot, size in pivots):
             return root, dtrtri(root, 1)[0]
 
-    # Eliminate on the rows of [Σ | I], which become [Lᵀ | W].
-    size = cov.shape[-1]
-    rows = np.zeros((*cov.shape[:-1], 2 * size), order="F")
-    rows[..., size:] = identity(size)
-    floor = TOLERANCE * scale
+    # Eliminate on the rows of [Σ | I], which become [Lᵀ | W]. Transposing puts the batch last.
+    size, entries, floor = cov.shape[-1], cov.T, TOLERANCE * scale.T
+    rows = np.zeros((size, 2 * size, *entries.shape[2:]))
     for j in range(size):
-        row = rows[..., j, j : size + j + 1]
-        row[..., : size - j] = cov[..., j, j:]
+        row = rows[j, j : size + j + 1]
+        row[: size - j], row[-1] = entries[j:, j], 1
+        above = rows[:j, j : size + j + 1]
         if j:
-            row -= matvec(rows[..., :j, j : size + j + 1].mT, rows[..., :j, j])
-        pivot = row[..., :1]
-        row *= 1 / np.sqrt(np.where(pivot > floor[..., j : j + 1], pivot, np.inf))
-    return rows[..., :size].mT, rows[..., size:]
+            row -= above[0] * above[0, 0] if j == 1 else np.einsum("ik...,i...->k...", above, above[:, 0])
+        pivot = row[0]
+        row /= np.sqrt(np.where(pivot > floor[j], pivot, np.inf))
+    return rows[:, :size].T, rows[:, size:].T.mT
 
 
 def cholesky(cov: Array) -> Array:

@@ -16,8 +16,9 @@ from core.conditional import LinearGaussian
 from core.gaussian import Gaussian
 from core.gp.kernels import Kernel, Laplacian, Matern32, Matern52
 from core.gp.regression import Posterior, Prediction
-from core.tracking.filtering import FilterRun, kalman_filter
+from core.tracking.filtering import kalman_filter
 from core.tracking.model import StateSpaceModel
+from core.tracking.run import FilterRun
 from core.tracking.smoothing import smooth
 
 STATE_SIZES: dict[type[Kernel], int] = {Laplacian: 1, Matern32: 2, Matern52: 3}

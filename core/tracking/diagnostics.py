@@ -6,7 +6,7 @@ from scipy.special import gammaincinv
 from core.batch import Array, matvec
 from core.gaussian import Gaussian, radius_holding
 from core.linalg import factor
-from core.tracking.filtering import FilterRun
+from core.tracking.run import FilterRun
 
 
 def rmse(estimate: Gaussian, truth: Array) -> Array:

@@ -13,8 +13,9 @@ from core.batch import Array, diagonal, identity, matmul, matvec, sandwich
 from core.conditional import LinearGaussian, reverse
 from core.gaussian import Gaussian
 from core.linalg import cholesky, inverse
-from core.tracking.filtering import FilterRun, kalman_filter
+from core.tracking.filtering import kalman_filter
 from core.tracking.model import StateSpaceModel, restarting
+from core.tracking.run import FilterRun
 from core.tracking.smoothing import backward_transitions, fill_backwards
 
 PARAMETERS = (

@@ -1,7 +1,7 @@
 """The filter's loop: predict, then update. Every Gaussian filter in the package runs this one."""
 
 from collections.abc import Iterable, Iterator
-from itertools import repeat
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -60,27 +60,39 @@ def filter_step(
 
 def filter_steps(
     state: Gaussian,
-    transition: Conditional | None,
+    transition: Conditional,
     measurement: Conditional,
     xs: Array,
     seen: Mask,
     linearize: Linearization,
+    first: bool = False,
 ) -> Iterator[Step]:
-    """One step for each row of xs and `seen` (..., T, M). Here the transition is the one *into* each step."""
+    """One step for each row of xs and `seen` (..., T, M). Here the transition is the one *into* each step.
+
+    If these are the `first` steps of a series, no transition leads into the first of them.
+    """
     count, complete = xs.shape[-2], np.ravel(seen.all((*range(seen.ndim - 2), -1))).tolist()
-    rows = zip(_each(transition, count), _each(measurement, count), by_step(xs, 1), by_step(seen, 1), complete)
+    moves = chain([None] * first, _each(transition, count - first))
+    rows = zip(moves, _each(measurement, count), by_step(xs, 1), by_step(seen, 1), complete)
     for into, sensor, x, present, whole in rows:
         step = filter_step(state, into, sensor, x, linearize, None if whole else present)
         state = step.filtered
         yield step
 
 
-def _each(part: Conditional | None, count: int) -> Iterable:
+def _each(part: Conditional, count: int) -> Iterable:
     """The part at each of `count` steps."""
-    if part is None or not part.batch:
+    if not part.batch:
         return repeat(part)
     if isinstance(part, NonlinearGaussian):
         return map(part.at, range(count))
     arrays = ((part.matrix, 2), (part.cov, 2), (part.offset, 1))
-    rows = (by_step(array, rank) if array.ndim > rank else repeat(array) for array, rank in arrays)
+    rows = (_rows(array, rank) for array, rank in arrays)
     return map(LinearGaussian.trusted, *rows, repeat(part.exact))
+
+
+def _rows(array: Array, rank: int) -> Iterable[Array]:
+    """The array at each step. Single matrices are packed, as numpy's calls on them are then cheaper."""
+    if array.ndim == rank:
+        return repeat(array)
+    return np.ascontiguousarray(array) if array.ndim == rank + 1 else by_step(array, rank)

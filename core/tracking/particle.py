@@ -10,8 +10,8 @@ from core.conditional import Conditional, NonlinearGaussian, cut_loose
 from core.gaussian import Gaussian
 from core.linalg import cholesky
 from core.mixture import normalize
-from core.tracking.filtering import log_evidence
 from core.tracking.model import StateSpaceModel, draw_initial
+from core.tracking.run import log_evidence
 
 
 @dataclass(frozen=True, eq=False)

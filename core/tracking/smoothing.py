@@ -6,9 +6,11 @@ import numpy as np
 
 from core.conditional import LinearGaussian, compose, predict, reverse
 from core.gaussian import Gaussian
-from core.tracking.filtering import WIDE, FilterRun
+from core.tracking.filtering import WIDE
+from core.tracking.run import FilterRun
 
-BLOCK = 8000  # steps in hand at once, over all runs: few enough to stay in the processor's cache
+BLOCK = 2000  # steps in hand at once, over all runs: few enough to stay in the processor's cache
+SHORT = 8  # fewer steps than this are taken one by one
 
 
 def backward_transitions(run: FilterRun, begin: int = 0, end: int | None = None) -> LinearGaussian:
@@ -26,11 +28,14 @@ def smooth(run: FilterRun, lag: int | None = None) -> Gaussian:
     if lag is not None and (not isinstance(lag, int | np.integer) or lag < 0):
         raise ValueError(f"lag must be a whole number, 0 or more, not {lag}")
     *batch, steps, _ = run.filtered.mean.shape
-    smoothed = Gaussian.trusted(run.filtered.mean.copy("F"), run.filtered.cov.copy("F"))
+    mean, cov = run.filtered.mean, run.filtered.cov
     with np.errstate(all="ignore"):  # a diverged run stays NaN
         if lag is not None and lag < steps - 1:
-            return _fixed_lag(smoothed, backward_transitions(run), int(lag))
-        block = max(1, BLOCK // prod(batch))
+            return _fixed_lag(Gaussian.trusted(mean.copy("F"), cov.copy("F")), backward_transitions(run), int(lag))
+        smoothed = Gaussian.trusted(np.empty_like(mean), np.empty_like(cov))
+        smoothed.mean[..., -1, :], smoothed.cov[..., -1, :, :] = mean[..., -1, :], cov[..., -1, :, :]
+        runs = prod(batch)
+        block = max(1, BLOCK // runs) * (1 if runs >= WIDE else 6)  # pairing halves a block, again and again
         for end in range(steps - 1, 0, -block):
             begin = max(0, end - block)
             fill_backwards(smoothed[..., begin : end + 1], backward_transitions(run, begin, end))
@@ -44,20 +49,20 @@ def fill_backwards(states: Gaussian, backward: LinearGaussian) -> None:
     rounds of array operations.
     """
     count = states.mean.shape[-2] - 1
-    if prod(states.mean.shape[:-2]) >= WIDE:  # each step is a long operation already
+    if count < SHORT or prod(states.mean.shape[:-2]) >= WIDE:  # pairing would save no time
+        state = states[..., count]
         for t in reversed(range(count)):
-            filled = predict(states[..., t + 1], backward.at(t))
-            states.mean[..., t, :], states.cov[..., t, :, :] = filled.mean, filled.cov
+            state = predict(state, backward.at(t))
+            states.mean[..., t, :], states.cov[..., t, :, :] = state.mean, state.cov
         return
     spare = count % 2
-    if count > 1:
-        pairs = compose(_packed(backward, slice(spare + 1, None, 2)), _packed(backward, slice(spare, None, 2)))
-        fill_backwards(states[..., spare::2], pairs)
-    rest = slice(1 - spare, count, 2)
+    between = slice(1 - spare, count, 2)  # the states that the pairs jump over
+    later = _packed(backward, between)
+    pairs = compose(later.at(slice(spare, None)), _packed(backward, slice(spare, None, 2)))
+    fill_backwards(states[..., spare::2], pairs)
     known = states[..., 2 - spare :: 2]
-    known = Gaussian.trusted(known.mean.copy("F"), known.cov.copy("F"))
-    filled = predict(known, _packed(backward, rest))
-    states.mean[..., rest, :], states.cov[..., rest, :, :] = filled.mean, filled.cov
+    filled = predict(Gaussian.trusted(known.mean.copy("F"), known.cov.copy("F")), later)
+    states.mean[..., between, :], states.cov[..., between, :, :] = filled.mean, filled.cov
 
 
 def _packed(steps: LinearGaussian, span: slice) -> LinearGaussian:

@@ -15,10 +15,11 @@ from core.batch import Array
 from core.conditional import cut_loose
 from core.gaussian import Gaussian
 from core.mixture import Mixture, collapse, log_of, normalize
-from core.tracking.filtering import kalman_filter, log_evidence
+from core.tracking.filtering import kalman_filter
 from core.tracking.linearize import Linearization, Taylor
 from core.tracking.loop import filter_step
 from core.tracking.model import StateSpaceModel
+from core.tracking.run import log_evidence
 
 SEQUENCE_LIMIT = 2**16  # regime sequences that may be enumerated: 16 steps of two regimes
 

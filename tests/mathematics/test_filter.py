@@ -68,6 +68,21 @@ def test_many_runs_equal_single_runs(seed):
     assert_allclose(together.log_likelihood[2], alone.log_likelihood)
 
 
+@pytest.mark.parametrize("steps", [1, 37])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_wide_batch_matches_the_dense_joint(seed, steps):
+    model, _ = random_problem(seed, steps)
+    xs = simulate(model, steps, seed, runs=150)[1]
+    xs[np.random.default_rng(seed).random(xs.shape) < 0.2] = np.nan
+    run = kalman_filter(model, xs)
+    mean, cov, log_likelihood = dense_posterior(model, xs[77])
+    assert_allclose(smooth(run).mean[77], mean, atol=1e-8)
+    assert_allclose(smooth(run).cov[77], blocks(cov), atol=1e-8)
+    assert_allclose(run.log_likelihood[77], log_likelihood, atol=1e-8)
+    assert_allclose(run.predicted.mean[77, -1], dense_posterior(model, xs[77], steps - 1)[0][-1], atol=1e-8)
+    assert_allclose(run.innovations, xs - model.measurement.function(run.predicted.mean), atol=1e-8)
+
+
 @pytest.mark.parametrize("lag", [0, 1, 2, 3, 5, 6, 10, 11, 40])
 def test_fixed_lag_sees_exactly_lag_steps_ahead(lag):
     model, xs = random_problem(3, 12)
