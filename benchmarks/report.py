@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
+from statistics import median
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -13,16 +14,20 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 
 def race(*runners: Callable[[], object], seconds: float = 1.5) -> list[float]:
-    """The best time of each. They take turns, so that a busy moment hits all alike."""
-    best, began = [float("inf")] * len(runners), time.perf_counter()
-    for turn in range(200):
-        for index, runner in enumerate(runners):
+    """The median time of each. They take turns, so that a busy moment hits all alike.
+
+    Best times would favour the quicker runner, which more often fits into a quiet moment.
+    """
+    times: list[list[float]] = [[] for _ in runners]
+    began = time.perf_counter()
+    for turn in range(1, 1000):
+        for taken, runner in zip(times, runners):
             start = time.perf_counter()
             runner()
-            best[index] = min(best[index], time.perf_counter() - start)
-        if time.perf_counter() - began > seconds * (1 if turn else 6):
+            taken.append(time.perf_counter() - start)
+        if time.perf_counter() - began > seconds * (1 if turn >= 5 else 6):
             break
-    return best
+    return [median(taken) for taken in times]
 
 
 def duration(seconds: float) -> str:
