@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 HERE = Path(__file__).parent
-SCRIPTS = ("dom", "wire", "traces", "panel", "handles", "player", "notes", "picture", "surroundings", "stage")
+SCRIPTS = ("dom", "wire", "traces", "sketch", "panel", "handles", "player", "notes", "picture", "surroundings", "stage")
 
 PREVIEW_ROUTE: list[str] = []  # its name, once a server that has one says so
 

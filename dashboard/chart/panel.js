@@ -42,7 +42,8 @@ class Panel {
     this.size ??= { width: this.node.clientWidth, height: this.node.clientHeight };
     const view = this.zoom ?? this.ranges;
     const state = JSON.stringify([this.key, view, this.size, this.plays && moment, this.cycles && tick]);
-    if (state !== this.drawn && this.size.width > 40 && this.size.height > 40) {
+    const moving = this.stage.moving || (this.cycles && this.key === this.drawnKey);
+    if ((state !== this.drawn || (this.sketched && !moving)) && this.size.width > 40 && this.size.height > 40) {
       const layout = structuredClone({ ...this.figure.layout, ...this.size }); // Plotly writes into it
       if (layout.scene) {
         if (view.camera) layout.scene.camera = view.camera;
@@ -51,7 +52,8 @@ class Panel {
         layout.yaxis.range = view.y?.slice();
         if (FINGER.matches) layout.dragmode = false; // so that a finger scrolls the page
       }
-      this.redraw(this.figure.data.map((trace) => atMoment(trace, moment, tick)), layout);
+      const data = this.figure.data.map((trace, index) => ({ ...atMoment(trace, moment, tick), uid: `n${index}` }));
+      this.redraw(data, layout, moving);
       if (!this.drawn) this.listen();
       this.drawn = state;
       this.reset.hidden = !this.zoom;
@@ -59,17 +61,24 @@ class Panel {
     if (this.drawn) this.handles.place();
   }
 
-  // If the same lines and markers have only moved or changed their look, Plotly can leave the axes alone.
-  redraw(data, layout) {
+  // The quickest way that serves: marks that only moved are sketched, and if only their looks
+  // changed too, Plotly can leave the axes alone.
+  redraw(data, layout, moving) {
     const outline = ({ type, mode, fill, line, marker, ...rest }) =>
       type === "scatter" ? [mode, fill, ...[rest, line, marker].map((part) => Object.keys(part ?? {}))] : Math.random();
     const frame = JSON.stringify([data.map(outline), layout]);
-    if (frame === this.frame) Plotly.animate(this.plot, { data: data.map(({ meta, ...trace }) => trace) }, AT_ONCE);
-    else Plotly.react(this.plot, data, layout, PLOT_CONFIG);
-    this.frame = frame;
+    const copies = data.map(({ meta, ...trace }) => trace); // Plotly writes into these too
+    this.sketched = moving && frame === this.frame;
+    if (frame === this.frame) {
+      const traces = [...data.keys()].filter((i) => !(moving && sketch(this.plot, i, this.data[i], data[i])));
+      if (traces.length) Plotly.animate(this.plot, { data: traces.map((i) => copies[i]), traces }, AT_ONCE);
+    } else Plotly.react(this.plot, copies, { ...layout, datarevision: Math.random() }, PLOT_CONFIG);
+    this.drawnKey = this.sketched && this.key !== this.drawnKey ? null : this.key; // what Plotly drew whole
+    Object.assign(this, { frame, data });
   }
 
   listen() {
+    this.plot.on("plotly_beforehover", () => !this.stage.moving); // of a sketch, Plotly knows only the old points
     this.plot.on("plotly_doubleclick", () => this.setZoom(null));
     this.plot.on("plotly_relayout", (change) => {
       const { xaxis, yaxis } = this.plot._fullLayout;

@@ -70,6 +70,10 @@ class Stage {
     if (!held) this.requestPaint();
   }
 
+  get moving() {
+    return this.held || this.player.playing;
+  }
+
   requestPaint() {
     if (this.closing.signal.aborted) return;
     this.request ||= requestAnimationFrame((now) => this.paint(now));

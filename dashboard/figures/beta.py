@@ -50,7 +50,7 @@ def _ridge(s: Settings, land: Landscape) -> list[Trace]:
     return traces
 
 
-def _profile(s: Settings, result: Choice) -> Panel:
+def _profile(result: Choice) -> Panel:
     """Each term less its value at the best β, so that the three share an axis."""
     logs, total = np.log10(result.landscape.betas), result.fit + result.complexity
     at = total.argmax()
@@ -68,7 +68,7 @@ def _profile(s: Settings, result: Choice) -> Panel:
     frame = layout(
         log_axis("β", *logs[[0, -1]]),
         axis("relative to β*", (-3.5, 1.5)),
-        f"The likelihood over β, at R = {plain(s.noise)}",
+        "The likelihood over β, at the chosen R",
     )
     return Panel("profile", traces, frame)
 
@@ -105,7 +105,7 @@ def draw(s: Settings, result: Choice) -> Scene:
             layout(x, y, "Log-likelihood, below the best for that R"),
             [cursor],
         ),
-        _profile(s, result),
+        _profile(result),
         _fits(s, result),
     ]
     jumps = " The best maximum changes at R = " + " and ".join(fixed(jump, 4) for jump in land.jumps) + ", so β* jumps."

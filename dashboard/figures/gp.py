@@ -70,7 +70,7 @@ def _curve(s: Settings, result: Regression, curve: Curve) -> list[Trace]:
     if curve.paths.size:
         loops = np.pad(curve.paths, ((0, 0), (0, 0), (0, 1)), constant_values=np.nan)
         paths = marks.guide((np.tile(np.append(x, np.nan), loops.shape[1]), loops[0]), SAMPLE, "Samples of f")
-        traces.append(paths | {"meta": {"cycle": loops.ravel()}} if len(loops) > 1 else paths)
+        traces.append(paths | {"meta": {"cycle": loops.ravel()}, "hoverinfo": "skip"} if len(loops) > 1 else paths)
     return [*traces, marks.line((x, curve.mean), MAIN._replace(width=2.6), "Mean")]
 
 

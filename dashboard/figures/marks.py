@@ -46,7 +46,7 @@ def ellipse(gaussian: Gaussian, style: Style, name: str = "", fill: float = 0, p
     return line(joined(gaussian.ellipse(RADIUS_95, points)), style, name, fill)
 
 
-def dots(xy: XY, color: str | list[str], name: str = "", size: Any = 6, **marker: Any) -> Trace:
+def dots(xy: XY, color: str, name: str = "", size: Any = 6, **marker: Any) -> Trace:
     """Markers. `marker` may give Plotly's `symbol`, `opacity` and `line`."""
     return _scatter(xy, "markers", name, marker={"color": color, "size": size, **marker})
 

@@ -44,13 +44,13 @@ def _smoother(result: Solved) -> list[Trace]:
 
 def _graph(steps: int, now: int) -> Panel:
     """Variables are circles and factors are squares, coloured by the message that carries them."""
-    times, forward, measured, backward = np.arange(1, steps + 1), *MESSAGES.values()
+    times = np.arange(1, steps + 1)
     edges = np.array([[(0.5, 1), (steps, 1)], *([(t, 1), (t, 0)] for t in times)])
-    links = [forward.color if t <= now else backward.color for t in times]
-    sensors = [forward.color if t < now else measured.color if t == now else backward.color for t in times]
+    factors = np.array([np.arange(1, 2 * steps + 1) / 2, np.tile([1, 0], steps)])  # a transition, a measurement, …
+    carried = zip(np.split(factors, [2 * now - 1, 2 * now], axis=1), MESSAGES.values())
     traces = [
         marks.guide(marks.joined(edges), Style(GREY, width=1.2)),
-        marks.dots(([*times - 0.5, *times], [1] * steps + [0] * steps), links + sensors, size=11, symbol="square"),
+        *(marks.dots(places, style.color, size=11, symbol="square") for places, style in carried),
         marks.dots((times, np.ones(steps)), PAPER, size=30, line={"color": GREY, "width": 1.5}),
         marks.dots((now, 1), faint(SMOOTHER.color, 0.25), size=30, line={"color": SMOOTHER.color, "width": 2.5}),
         marks.words((times, np.ones(steps)), [f"w<sub>{t}</sub>" for t in times]),
@@ -83,17 +83,22 @@ def draw_messages(s: Settings, result: Solved) -> Scene:
         abs(result.passed.filtered().mean - result.filtered.mean).max(),
     )
     notes = [
-        table(("", "Mean", "Precision"), rows, [style.color for style in (*MESSAGES.values(), SMOOTHER, SMOOTHER)]),
+        table(
+            (f"At t = {now}", "Mean", "Precision"),
+            rows,
+            [style.color for style in (*MESSAGES.values(), SMOOTHER, SMOOTHER)],
+        ),
         sentence(
             "At every step, these products match the smoother, and forward × measurement the filter, "
             f"to within {number(max(miss, 1e-16), 1)}."
         ),
     ]
     top = 0.45 / result.smoothed.deviation.min()
+    frame = layout(axis("w<sub>t</sub>, the ringed state", ends), axis("density", (0, span(0, top, pad=0)[1])))
     pick = Handles("time", (now, product.mean[0]), "Drag to pick a time", SMOOTHER.color, "x", rule=True)
     panels = [
         _graph(s.steps, now),
-        Panel("main", curves, layout(axis(f"w<sub>{now}</sub>", ends), axis("density", (0, span(0, top, pad=0)[1])))),
+        Panel("main", curves, frame),
         _series(result, _smoother(result), "series", [pick]),
     ]
     return Scene(panels, notes, ("graph graph", "main series", "main notes"), (5, 4), (1, 2.4, 0), summary=f"t = {now}")

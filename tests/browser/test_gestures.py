@@ -3,11 +3,20 @@
 import sys
 
 import pytest
+from numpy.testing import assert_allclose
 
 from tests.browser.driver import Server
 
 PLOT = "document.querySelector('.gl-panel[data-name=main] .gl-plot')"
 LENGTHS = f"Object.fromEntries({PLOT}.data.map((trace) => [trace.name, trace.x.length]))"
+MARKS = """[...document.querySelectorAll('.gl-plot .trace :is(path[d]:not([d=""], [d="M0,0Z"]), text)')].map((mark) => {
+    const {left, top, right, bottom} = mark.getBoundingClientRect();
+    return [left, top, right, bottom];
+})"""
+COUNT_REDRAWS = """() => { window.redraws = 0; for (const name of ['react', 'animate']) {
+    const draw = Plotly[name];
+    Plotly[name] = (...given) => (redraws++, draw(...given));
+} }"""
 
 
 def held_slider_is_live(tab):
@@ -29,6 +38,17 @@ def test_a_held_slider_is_live_and_ends_on_its_value(tab):
 def test_it_is_live_under_plain_streamlit_run_too(new_tab):
     with Server(command=[sys.executable, "-m", "streamlit", "run", "dashboard/app.py"]) as plain:
         held_slider_is_live(new_tab(plain.url))
+
+
+@pytest.mark.parametrize("key", ["tracking--noise", "messages--step", "sigma-points--a0"])
+def test_a_figure_in_motion_is_what_plotly_draws_at_rest(tab, key):
+    tab.open(key.split("--")[0]).page.evaluate(COUNT_REDRAWS)
+    tab.slide(key, 0.7, release=False)
+    moving, redraws = tab.page.evaluate(MARKS), tab.page.evaluate("redraws")
+    assert bool(redraws) == key.endswith("a0")  # which changes the markers' sizes
+    tab.page.mouse.up()
+    assert_allclose(moving, tab.settle().page.evaluate(MARKS), atol=1)
+    assert tab.page.evaluate("redraws") > redraws
 
 
 def test_a_slider_that_returns_to_its_start_leaves_the_figure_there(tab):
