@@ -1,6 +1,7 @@
 """The `gausslab` command."""
 
 import argparse
+import gc
 import os
 import socket
 import sys
@@ -53,6 +54,9 @@ def main() -> None:
     arguments = streamlit_arguments(sys.argv[1:])
     if not APP.with_name(".streamlit").exists():  # an editable install: the settings are the clone's
         os.chdir(APP.parents[1])
+    gc.disable()  # a fifth of the import's time would go on looking for garbage
     from streamlit.web.cli import main as streamlit
 
+    gc.freeze()
+    gc.enable()
     streamlit(arguments, prog_name="gausslab")

@@ -5,6 +5,7 @@ drawing the figure. So a held slider or handle asks this socket instead, and Str
 the release. Under plain `streamlit run dashboard/app.py` the same frames travel as reruns.
 """
 
+import gc
 import json
 import sys
 import threading
@@ -16,6 +17,7 @@ from pathlib import Path
 
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
+from starlette.middleware import Middleware
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
@@ -23,6 +25,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 if (root := str(Path(__file__).resolve().parents[1])) not in sys.path:
     sys.path.append(root)
 
+from dashboard.assets import PackedScripts
 from dashboard.chart import bundle
 
 MESSAGE_LETTERS = 2000
@@ -62,6 +65,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
             webbrowser.open(f"http://{host}:{st.get_option('server.port')}{base}")
         import_module("dashboard.catalogue")
         import_module("dashboard.chart.component").packed()
+        gc.freeze()  # the libraries stay, so collections need not walk through them again and again
 
     threading.Thread(target=warm_up, daemon=True).start()
     yield
@@ -70,5 +74,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 bundle.PREVIEW_ROUTE.append("preview")
 app = st.App(
-    Path(__file__).with_name("app.py"), routes=[WebSocketRoute(f"{base}/preview", previews)], lifespan=lifespan
+    Path(__file__).with_name("app.py"),
+    routes=[WebSocketRoute(f"{base}/preview", previews)],
+    middleware=[Middleware(PackedScripts, base=base)],
+    lifespan=lifespan,
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -166,6 +167,12 @@ class World(NamedTuple):
         return states @ self.shown.T + self.origin
 
 
+@lru_cache(64)  # most changes leave the motion alone
+def transition_of(name: str, density: float, axes: int) -> Conditional:
+    """One step of a motion."""
+    return MOTIONS[name].step(density, axes)
+
+
 def world_of(s: Settings, process: float = 1, noise: float = 1) -> World:
     """The world, or with factors on its two noise levels, what a filter believes it to be."""
     if s.motion == "learned":
@@ -188,9 +195,8 @@ def world_of(s: Settings, process: float = 1, noise: float = 1) -> World:
         "camera": lambda: sensors.perspective(noise * s.noise),
     }
     initial = Gaussian(start, np.diag((s.doubt * spread) ** 2))
-    return World(
-        StateSpaceModel(initial, kind.step(process * s.process, axes), catalogue[s.sensor]()), shown, np.zeros(axes)
-    )
+    model = StateSpaceModel(initial, transition_of(s.motion, process * s.process, axes), catalogue[s.sensor]())
+    return World(model, shown, np.zeros(axes))
 
 
 def belief_of(s: Settings) -> StateSpaceModel:
