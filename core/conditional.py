@@ -124,9 +124,9 @@ class NonlinearGaussian:
 
     def wrap(self, difference: Array) -> Array:
         """Bring the angles of a difference (..., M) into −π to π, in place."""
+        outputs = difference.T
         for index in self.angles:
-            angle = difference[..., index]
-            difference[..., index] = angle - 2 * np.pi * np.rint(angle / (2 * np.pi))
+            outputs[index] -= 2 * np.pi * np.rint(outputs[index] / (2 * np.pi))
         return difference
 
 

@@ -63,6 +63,8 @@ class Job:
         if self._long:
             if (now := time.monotonic()) - _drawn_at[0] < 0.2:  # figures are wanted: rest twice as long as it ran
                 time.sleep(min(2 * (now - self._resumed), 0.5))
+                if _drawing.acquire(timeout=0.5):  # and wait in their queue, if they have one
+                    _drawing.release()
             _turn.release()
             time.sleep(0.001)  # lets other jobs take the turn
             _turn.acquire()

@@ -16,21 +16,19 @@ def range_bearing(at: ArrayLike, range_noise: float, bearing_noise: float) -> No
     """The distance and direction of the first two states, seen from the point `at`."""
     origin = np.asarray(at, dtype=float)
 
+    # Transposing puts the coordinates first. For a single state they are then plain numbers, which are quicker.
     def function(w: Array) -> Array:
-        away = w[..., :2] - origin
-        across, up = away[..., 0], away[..., 1]
-        seen = np.empty_like(away)
-        seen[..., 0], seen[..., 1] = np.hypot(across, up), np.arctan2(up, across)
-        return seen
+        across, up = (w[..., :2] - origin).T
+        return np.array([np.hypot(across, up), np.arctan2(up, across)]).T
 
     def jacobian(w: Array) -> Array:
-        away = w[..., :2] - origin
-        squared = (away * away).sum(-1, keepdims=True)
-        squared[squared == 0] = np.inf  # on top of the sensor there is no direction to learn from
-        slope = np.zeros((*w.shape[:-1], 2, w.shape[-1]), order="F")
-        slope[..., 0, :2] = away / np.sqrt(squared)
-        slope[..., 1, :2] = away[..., ::-1] * (-1, 1) / squared
-        return slope
+        across, up = (w[..., :2] - origin).T
+        squared = across * across + up * up
+        squared += squared == 0  # on top of the sensor there is no direction to learn from: the slope is 0
+        distance, slope = squared**0.5, np.zeros((w.shape[-1], 2, *across.shape))
+        slope[0, 0], slope[1, 0] = across / distance, up / distance
+        slope[0, 1], slope[1, 1] = -up / squared, across / squared
+        return slope.T
 
     return NonlinearGaussian(function, np.diag([range_noise**2, bearing_noise**2]), jacobian, angles=[1])
 
