@@ -62,9 +62,8 @@ async def lesson(server: Server, paths: list[str], minutes: int) -> list[list[st
 
     def note(phase: str, times: list[float]) -> None:
         middle, tail = np.percentile(times, [50, 95]) * 1000
-        rows.append(
-            [phase, f"{len(times):,}", f"{middle:.0f}", f"{tail:.0f}", f"{process.memory_info().rss / 1e6:.0f}"]
-        )
+        memory = sum(each.memory_info().rss for each in (process, *process.children()))  # with its worker
+        rows.append([phase, f"{len(times):,}", f"{middle:.0f}", f"{tail:.0f}", f"{memory / 1e6:.0f}"])
         print(*rows[-1], file=sys.stderr)
 
     async def arrive(seat: Seat, delay: float) -> float:

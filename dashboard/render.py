@@ -1,5 +1,6 @@
 """From settings to the scene that is sent to the browser, with its slow parts and its caches."""
 
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from threading import Lock
 from typing import Any, NamedTuple
@@ -7,8 +8,9 @@ from typing import Any, NamedTuple
 from dashboard.figures.ghost import with_ghost
 from dashboard.figures.scene import Scene, encode
 from dashboard.jobs import Watcher, drawing
-from dashboard.page import Page, Study
+from dashboard.page import Page
 from dashboard.text import quoted
+from dashboard.worker import WORKER
 
 PATIENCE = 0.2  # seconds that a frame waits for a slow job, before it shows the progress
 SCENES = 400  # kept for all viewers; most take 20 to 60 kB, and none over 600 kB
@@ -43,31 +45,30 @@ def finished_result(page: Page, settings: Any) -> Any:
     return study.result(settings, prepared)
 
 
+@dataclass(unsafe_hash=True)
 class _Request:
     """Equal to any other request for the same picture, whatever was prepared for it."""
 
-    def __init__(self, page: Page, settings: Any, prepared: Any) -> None:
-        self.study: Study = page.study(settings)
-        self.settings, self.prepared = settings, prepared
-
-    def __hash__(self) -> int:
-        return hash(self.settings)
-
-    def __eq__(self, other: Any) -> bool:
-        return self.settings == other.settings
+    page: Page = field(compare=False)
+    settings: Any
+    prepared: Any = field(compare=False)
+    pinned: Any = None
+    ghost: Scene | None = field(default=None, compare=False)  # the scene of `pinned`
 
     def result(self) -> Any:
-        return self.study.result(self.settings, self.prepared)
+        return self.page.study(self.settings).result(self.settings, self.prepared)
 
     def scene(self) -> Scene:
-        return self.study.draw(self.settings, self.result())
+        scene = self.page.study(self.settings).draw(self.settings, self.result())
+        return with_ghost(scene, self.ghost) if self.ghost else scene
 
 
 @lru_cache(SCENES)
 def _shared_scene(request: _Request) -> str:
+    plain = request.prepared is None and request.ghost is None
     with drawing():
-        text = encode(request.scene())
-    request.prepared = None  # the cache keeps the request as its key
+        text = (plain and WORKER.scene(request.page.path, request.settings)) or encode(request.scene())
+    request.prepared = request.ghost = None  # the cache keeps the request as its key
     return text
 
 
@@ -120,15 +121,14 @@ class Renderer:
         request, progress = self._prepare(page, settings, self.watcher)
         if progress is not None:
             return Frame("null" if request.prepared is None else encode(request.scene()), progress)
-        if pinned is None:
-            return Frame(_shared_scene(request) if is_public(settings) else encode(request.scene()))
-
-        if not self._ghost or self._ghost[0] != pinned:
-            try:
-                old, progress = self._prepare(page, pinned, self._pin_watcher)
-                if progress is not None:
-                    return Frame(encode(request.scene()), progress)
-                self._ghost = pinned, old.scene()
-            except ValueError as error:
-                self._ghost = pinned, Scene([], summary=str(error))
-        return Frame(encode(with_ghost(request.scene(), self._ghost[1])))
+        if pinned is not None:
+            if not self._ghost or self._ghost[0] != pinned:
+                try:
+                    old, progress = self._prepare(page, pinned, self._pin_watcher)
+                    if progress is not None:
+                        return Frame(encode(request.scene()), progress)
+                    self._ghost = pinned, old.scene()
+                except ValueError as error:
+                    self._ghost = pinned, Scene([], summary=str(error))
+            request.pinned, request.ghost = self._ghost
+        return Frame(_shared_scene(request) if is_public(settings) and is_public(pinned) else encode(request.scene()))

@@ -15,8 +15,10 @@ from dashboard.links import State
 from dashboard.page import Gesture, Page
 from dashboard.render import Frame, Renderer
 from dashboard.settings import Ladder, Slider, changed
+from dashboard.worker import WORKER
 
 UNDO_DEPTH = 50
+CROWD = 12  # viewers, from which on a second process computes the figures
 VIEWERS: WeakValueDictionary[str, "Viewer"] = WeakValueDictionary()  # by id, while their sessions last
 
 
@@ -26,6 +28,8 @@ class Viewer:
     def __init__(self) -> None:
         self.id = uuid4().hex
         VIEWERS[self.id] = self
+        if len(VIEWERS) >= CROWD:
+            WORKER.start()
         self.states: dict[str, State] = {}
         self.renderer, self.podium = Renderer(), Podium()
         self.live: Any = None  # the settings under a held slider or handle, not yet committed

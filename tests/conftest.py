@@ -1,5 +1,12 @@
+import pytest
 from threadpoolctl import threadpool_limits
 
 import core  # noqa: F401  (loads the BLAS libraries, so that the limit reaches them)
 
 threadpool_limits(1)  # small matrices gain nothing from threads, and parallel test workers lose
+
+
+@pytest.fixture(autouse=True)
+def no_crowd(monkeypatch):
+    """Earlier tests' viewers must not start the worker."""
+    monkeypatch.setattr("dashboard.viewer.CROWD", 10**9)

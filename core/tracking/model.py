@@ -121,8 +121,9 @@ def simulate(
     kicks = noise(model.transition, steps - 1, process)
     states = np.empty((count, steps, model.start.size))
     states[:, 0] = draw_initial(model.initial, count, first)
-    moves = map(model.transition.at, range(steps - 1)) if model.transition.batch else [model.transition] * (steps - 1)
-    for t, move in enumerate(moves):
+    varies = bool(model.transition.batch)
+    for t in range(steps - 1):
+        move = model.transition.at(t) if varies else model.transition
         states[:, t + 1] = move.function(states[:, t]) + kicks[:, t]
     xs = model.measurement.function(states) + noise(model.measurement, steps, sensor)
     if isinstance(model.measurement, NonlinearGaussian):

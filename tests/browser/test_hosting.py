@@ -1,11 +1,14 @@
-"""The documented nginx recipe: two replicas under a base path, seen inside an iframe."""
+"""Serving a class: the scripts, and the documented nginx recipe under a base path and inside an iframe."""
 
+import gzip
+import http.client
 import os
 import shutil
 import subprocess
 
 import pytest
 
+from dashboard.assets import FOLDER
 from tests.browser.driver import ROOT, Server, free_port
 
 BASE = ("--server.baseUrlPath=gausslab", "--server.address=127.0.0.1")
@@ -55,3 +58,11 @@ def test_charts_uploads_and_links_work_in_an_iframe_behind_nginx(proxied, new_ta
     link = inner.get_by_role("dialog").locator("code").first.inner_text()
     assert link.startswith(f"{app}/covariance?") and "h.csv" in new_tab().open(link).notes
     assert any(socket.url.endswith("/gausslab/preview") and not socket.is_closed() for socket in sockets)
+
+
+def test_streamlits_scripts_come_compressed_to_those_who_accept_that(server):
+    script, connection = next(FOLDER.glob("index.*.js")), http.client.HTTPConnection("localhost", server.port)
+    for accepted, decode in (("gzip", gzip.decompress), ("identity", bytes)):
+        connection.request("GET", f"/static/js/{script.name}", headers={"Accept-Encoding": accepted})
+        assert decode(connection.getresponse().read()) == script.read_bytes()
+    connection.close()

@@ -32,8 +32,9 @@ def test_core_needs_only_numpy_and_scipy():
 
 
 def test_only_the_shell_imports_streamlit():
+    entries = {"cli.py", "server.py", "assets.py", "component.py"}
     users = {file for file in ROOT.glob("dashboard/**/*.py") if any(n.startswith("streamlit") for n in imports(file))}
-    assert {file.name for file in users if file.parent.name != "shell"} == {"cli.py", "server.py", "component.py"}
+    assert {file.name for file in users if file.parent.name != "shell"} == entries
 
 
 def test_the_pages_load_without_the_heavy_libraries():
@@ -95,6 +96,14 @@ def test_a_senseless_message_changes_nothing(junk):
     viewer, page = Viewer(), PAGES["gp"]
     viewer.gesture(page, {"kind": "drag", "target": "points", "final": True} | junk)
     assert viewer.shown(page) == page.settings()
+
+
+def test_viewers_of_one_pinned_link_share_its_scene():
+    page = PAGES["covariance"]
+    now, pinned = replace(page.settings(), rho=0.11), replace(page.settings(), rho=-0.77)
+    first, second, other = (Viewer().renderer.frame(page, now, pin).scene for pin in (pinned, pinned, now))
+    assert first is second and "0.77" in first and "0.77" not in other
+    assert "Pinned" not in Viewer().renderer.frame(page, now).scene
 
 
 def test_a_bundled_record_stays_on_its_own_page():
