@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from core.batch import Array, identity, matmul, matvec, outer
+from core.batch import Array, identity, matmul, matvec
 from core.conditional import LinearGaussian
 from core.gaussian import Gaussian
 from core.linalg import factor
@@ -72,24 +72,3 @@ def coarse_model(
     root, whitener = factor(gram[..., 1:, 1:])
     summary = LinearGaussian.trusted(root.mT, identity(size), np.zeros(size))
     return carry, summary, -matvec(whitener, gram[..., 1:, 0])
-
-
-def seams_agree(ends: Gaussian, starts: Gaussian, widest: Array) -> bool:
-    """Whether each chunk ended, up to rounding, where the next was started.
-
-    If so, the chunks together are the sequential filter. Exact measurements and explosive
-    dynamics can defeat the reduction; they fail here, and are then filtered step by step.
-    `widest` (..., chunks, D) holds the largest predicted variances in the chunks that end.
-    """
-    deviation = ends.deviation
-    # A wide prior that shrinks within a chunk costs any filter digits, the sequential one too.
-    unit = np.where(deviation > 0, deviation, np.inf)
-    shrink = (widest / unit**2).max(-1, keepdims=True)
-    rounding = 1e-9 + np.minimum(1e-13 * shrink, 1e-4)
-    # Means far from zero round coarsely, and pass that rounding on to the other states.
-    remoteness = (abs(ends.mean) / unit).max(-1, keepdims=True)
-    slack = deviation * (rounding + 1e-13 * remoteness) + 1e-13 * abs(ends.mean)
-    return bool(
-        (abs(ends.mean - starts.mean) <= slack).all()
-        and (abs(ends.cov - starts.cov) <= outer(rounding * deviation, deviation)).all()
-    )

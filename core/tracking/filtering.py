@@ -1,7 +1,13 @@
-"""The Kalman filter, with the EKF and UKF as choices of linearisation."""
+"""The Kalman filter, with the EKF and UKF as choices of linearisation.
+
+Python is slow by the step, so a linear series is cut into pieces that `filter_step` takes as one
+batch. That needs the state at which each piece starts: `factors` finds those of a short series, and
+`chunks` those of a long one. `seams` then checks them, and if they fail, the steps are taken singly.
+"""
 
 from collections.abc import Iterable, Iterator
-from math import prod
+from itertools import pairwise
+from math import ceil, prod
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,12 +18,15 @@ from core.conditional import Conditional, LinearGaussian, NonlinearGaussian
 from core.gaussian import Gaussian
 from core.mixture import Mixture
 from core.tracking import chunks
+from core.tracking.factors import eliminate, factors_of
 from core.tracking.linearize import Linearization, Taylor
-from core.tracking.loop import Step, filter_steps
+from core.tracking.loop import Step, filter_step, filter_steps
 from core.tracking.model import StateSpaceModel
-from core.tracking.run import FilterRun
+from core.tracking.run import FilterRun, predictions
+from core.tracking.seams import seams_agree
 
 BLOCK = 65_536  # steps in hand at once, over all runs: this bounds the working memory
+BANDED = range(12, 4097)  # the lengths at which `_at_once` is the quickest way
 WIDE = 64  # a batch of this many runs gains nothing from chunks
 
 # What is kept of each step: the filtered mean and cov, the innovation and its cov, and a linearised transition's
@@ -44,8 +53,10 @@ def kalman_filter(model: StateSpaceModel, xs: ArrayLike, linearize: Linearizatio
 def _filter(
     start: Gaussian, transition: Conditional, measurement: Conditional, xs: Array, linearize: Linearization
 ) -> FilterRun:
-    """Filter block after block into arrays of full length."""
+    """Filter all at once, or else block after block into arrays of full length."""
     batch, steps = xs.shape[:-2], xs.shape[-2]
+    if not batch and steps in BANDED and (run := _at_once(start, transition, measurement, xs)):
+        return run
     size, outputs = start.size, xs.shape[-1]
     widths = [size] * 2 + [outputs] * 2 + [size] * 3 * isinstance(transition, NonlinearGaussian)
     whole = [np.empty((*batch, steps, *[width] * rank), order="F") for width, rank in zip(widths, RANKS)]
@@ -67,6 +78,19 @@ def _filter(
     return FilterRun(start, transition, xs, filtered, Gaussian.trusted(*whole[2:4]))
 
 
+def _at_once(start: Gaussian, transition: Conditional, measurement: Conditional, xs: Array) -> FilterRun | None:
+    """Take every step in one batch, each from a guess at the step before. None unless each guess is borne out."""
+    if not (isinstance(transition, LinearGaussian) and isinstance(measurement, LinearGaussian)):
+        return None
+    if transition.exact or measurement.exact:
+        return None
+    guess = eliminate(factors_of(start, transition, measurement, xs)).normalized()
+    step = filter_step(predictions(start, transition, guess), None, measurement, xs, Taylor(), ~np.isnan(xs))
+    if not seams_agree(step.filtered, guess, step.predicted.variance, rounding=1e-15):
+        return None
+    return FilterRun(start, transition, xs, step.filtered, Gaussian.trusted(step.innovation, step.innovation_cov))
+
+
 def _blocks(steps: int, runs: int, linear: bool) -> Iterator[tuple[int, int, int]]:
     """Spans of time, each with its chunk length: 1 means step by step."""
     size = min(steps - 1, max(BLOCK // runs, 256))
@@ -75,10 +99,9 @@ def _blocks(steps: int, runs: int, linear: bool) -> Iterator[tuple[int, int, int
     single = steps if length == 1 else 1 + (steps - 1) % length
     yield 0, single, 1
     if single < steps:
-        count = (steps - single) // length
-        blocks = -(-count * length // size)
-        for block in range(blocks):
-            yield single + count * block // blocks * length, single + count * (block + 1) // blocks * length, length
+        count, blocks = (steps - single) // length, ceil((steps - single) / size)  # of chunks, and of equal blocks
+        for begin, end in pairwise(single + count * block // blocks * length for block in range(blocks + 1)):
+            yield begin, end, length
 
 
 def _chunk_length(count: int) -> int:
@@ -112,4 +135,5 @@ def _in_chunks(
         return step
 
     _write(map(watched, filter_steps(starts, transition, measurement, xs, ~np.isnan(xs), Taylor())), record)
-    return chunks.seams_agree(Gaussian.trusted(*record[:2])[..., :-1, -1], starts[..., 1:], widest[..., :-1, :])
+    ends = Gaussian.trusted(*record[:2])[..., :-1, -1]
+    return seams_agree(ends, starts[..., 1:], widest[..., :-1, :], rounding=1e-13)

@@ -1,6 +1,6 @@
 """The chain as a graphical model: sum-product, the joint solve, and Viterbi on a grid.
 
-All three work on the factors exp(−½ wᵀKw + hᵀw) and never call the filter, so that their
+All three work on the factors exp(−½ wᵀKw + hᵀw) and never compute a gain, so that their
 agreement with the smoother is evidence. They need covariances that are not singular.
 """
 
@@ -8,70 +8,22 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import solveh_banded
 
 from core import checks
-from core.batch import Array, matmul, matvec
-from core.conditional import LinearGaussian
+from core.batch import Array
 from core.gaussian import Gaussian
-from core.linalg import inverse
+from core.linalg import cholesky, inverse
+from core.tracking.factors import Chain, Factor, factors_of, joint
 from core.tracking.model import StateSpaceModel
-
-
-class Factor(NamedTuple):
-    """exp(−½ wᵀKw + hᵀw), up to a constant. K may be singular: K = 0 says nothing at all."""
-
-    precision: Array  # K, (..., D, D)
-    information: Array  # h, (..., D)
-
-    def times(self, other: "Factor") -> "Factor":
-        """The product of two factors, whose exponents add."""
-        return Factor(self.precision + other.precision, self.information + other.information)
-
-    def at(self, t: int) -> "Factor":
-        """One of a series of factors."""
-        return Factor(self.precision[t], self.information[t])
-
-    def log_at(self, w: Array) -> Array:
-        """The exponent at points w (..., D)."""
-        return (w * (self.information - 0.5 * matvec(self.precision, w))).sum(-1)
-
-    def normalized(self) -> Gaussian:
-        """The Gaussian N(K⁻¹h, K⁻¹)."""
-        cov = inverse(self.precision)
-        return Gaussian.trusted(matvec(cov, self.information), cov)
-
-
-class Chain(NamedTuple):
-    """The factors of p(w_1…T, x_1…T), with x held at the data."""
-
-    prior: Factor  # on w_1
-    measurements: Factor  # T of them, each on w_t
-    transitions: Factor  # T − 1 of them, each on the pair (w_t, w_{t+1})
 
 
 def chain(model: StateSpaceModel, xs: ArrayLike) -> Chain:
     """The factor graph of a linear model."""
     initial, transition, measurement = model.linear_parts("a factor graph")
     data = model.check_data(xs)
-    if transition.exact or measurement.exact:
-        raise ValueError("a factor graph needs transition.cov and measurement.cov to be positive definite")
-    steps, size = len(data), initial.size
-
-    def factors(part: LinearGaussian, matrix: Array, value: Array, count: int) -> Factor:
-        """N(value; matrix w, part.cov) as a function of w."""
-        weighted = matmul(matrix.mT, inverse(part.cov))
-        width = matrix.shape[-1]
-        precision = np.broadcast_to(matmul(weighted, matrix), (count, width, width))
-        return Factor(precision, np.broadcast_to(matvec(weighted, value), (count, width)))
-
-    sensor = measurement.observing(~np.isnan(data))
-    pair = np.concatenate(np.broadcast_arrays(-transition.matrix, np.eye(size)), -1)
-    return Chain(
-        Factor(*initial.canonical()[:2]),
-        factors(sensor, sensor.matrix, np.nan_to_num(data) - sensor.offset, steps),
-        factors(transition, pair, transition.offset, steps - 1),
-    )
+    if transition.exact or measurement.exact or not cholesky(initial.cov).diagonal().all():
+        raise ValueError("a factor graph needs initial.cov, transition.cov and measurement.cov to be positive definite")
+    return factors_of(initial, transition, measurement, data)
 
 
 class Messages(NamedTuple):
@@ -110,44 +62,6 @@ def sum_product(graph: Chain) -> Messages:
         backward.append(send(news, graph.transitions.at(back - 1), late, early))
     past, future = (Factor(*map(np.array, zip(*series))) for series in (forward, backward[::-1]))
     return Messages(past, graph.measurements, future)
-
-
-class Joint(NamedTuple):
-    """The posterior over all states at once. Its precision is block-tridiagonal."""
-
-    diagonal: Array  # (T, D, D)
-    below: Array  # (T − 1, D, D): the blocks (t + 1, t)
-    information: Array  # (T, D)
-
-    def precision(self) -> Array:
-        """The whole (TD, TD) matrix."""
-        steps, size = self.information.shape
-        blocks, t = np.zeros((steps, size, steps, size)), np.arange(steps)
-        blocks[t, :, t], blocks[t[1:], :, t[:-1]], blocks[t[:-1], :, t[1:]] = (self.diagonal, self.below, self.below.mT)
-        return blocks.reshape(steps * size, -1)
-
-    def mode(self) -> Array:
-        """The most probable path (T, D), by a banded solve in O(T)."""
-        steps, size = self.information.shape
-        bands = np.zeros((2 * size, steps, size))
-        for i, j in np.ndindex(size, size):
-            bands[size + i - j, :-1, j] = self.below[:, i, j]
-            if i >= j:
-                bands[i - j, :, j] = self.diagonal[:, i, j]
-        bands = bands.reshape(2 * size, -1)[: steps * size]
-        return solveh_banded(bands, self.information.ravel(), lower=True).reshape(steps, size)
-
-
-def joint(graph: Chain) -> Joint:
-    """Multiply all the factors."""
-    diagonal, information = (np.array(part) for part in graph.measurements)
-    size = information.shape[1]
-    diagonal[0] += graph.prior.precision
-    information[0] += graph.prior.information
-    for steps, half in ((slice(-1), slice(size)), (slice(1, None), slice(size, None))):
-        diagonal[steps] += graph.transitions.precision[:, half, half]
-        information[steps] += graph.transitions.information[:, half]
-    return Joint(diagonal, graph.transitions.precision[:, size:, :size], information)
 
 
 def viterbi(graph: Chain, grid: ArrayLike) -> Array:

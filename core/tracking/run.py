@@ -26,12 +26,8 @@ class FilterRun:
     @cached_property
     def predicted(self) -> Gaussian:
         """p(w_t | x_1…t−1): mean (T, D), cov (T, D, D)."""
-        mean, cov = np.empty_like(self.filtered.mean), np.empty_like(self.filtered.cov)
-        mean[..., 0, :], cov[..., 0, :, :] = self.initial.mean, self.initial.cov
         with np.errstate(all="ignore"):
-            later = predict(self.filtered[..., :-1], self.transition)
-        mean[..., 1:, :], cov[..., 1:, :, :] = later.mean, later.cov
-        return Gaussian.trusted(mean, cov)
+            return predictions(self.initial, self.transition, self.filtered)
 
     @cached_property
     def innovations(self) -> Array:
@@ -59,6 +55,15 @@ class FilterRun:
         """Whether the estimate stopped being finite. From that step on it holds NaN."""
         finite = np.isfinite(self.filtered.mean).all(-1) & np.isfinite(self.filtered.cov).all((-2, -1))
         return np.logical_not(finite.all(-1))
+
+
+def predictions(initial: Gaussian, transition: LinearGaussian, filtered: Gaussian) -> Gaussian:
+    """`initial`, and then each of the `filtered` states but the last, moved one step on."""
+    mean, cov = np.empty_like(filtered.mean), np.empty_like(filtered.cov)
+    later = predict(filtered[..., :-1], transition)
+    mean[..., 0, :], cov[..., 0, :, :] = initial.mean, initial.cov
+    mean[..., 1:, :], cov[..., 1:, :, :] = later.mean, later.cov
+    return Gaussian.trusted(mean, cov)
 
 
 def log_evidence(x: Array, innovation: Array, innovation_cov: Array) -> Array:

@@ -36,7 +36,9 @@ def read_grid(raw: bytes, sheet: str | None) -> tuple[pd.DataFrame, list[str], s
     except Exception as error:  # a damaged archive fails in many ways, in three libraries
         raise ValueError(DAMAGED) from error
     rows, name = found
-    return pd.DataFrame(rows, range(1, len(rows) + 1), dtype=str).fillna(""), list(sheets), name
+    width = max(map(len, rows), default=0)
+    padded = [row + [""] * (width - len(row)) for row in rows]
+    return pd.DataFrame(padded, range(1, len(rows) + 1), dtype=str), list(sheets), name
 
 
 class _Refused(Exception):

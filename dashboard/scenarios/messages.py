@@ -7,7 +7,8 @@ import numpy as np
 
 from core import Gaussian, StateSpaceModel, kalman_filter, messages, motion, sensors, simulate, smooth
 from core.batch import Array
-from core.tracking.messages import Chain, Joint, Messages
+from core.tracking.factors import Chain, Joint
+from core.tracking.messages import Messages
 from dashboard.page import Numbers
 from dashboard.settings import Choice, Ladder, Seed, Slider, decades
 

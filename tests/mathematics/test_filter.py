@@ -18,7 +18,8 @@ from core import (
     simulate,
     smooth,
 )
-from core.tracking import chunks, filtering, smoothing
+from core.tracking import filtering, smoothing
+from core.tracking.seams import seams_agree
 from tests.mathematics.oracle import blocks, dense_posterior, random_problem, unit_model
 
 
@@ -124,26 +125,55 @@ def long_cases():
     yield "wide prior", replace(moving, initial=Gaussian([0, 0], 1e9 * np.eye(2))), None
 
 
+def step_by_step(model, xs):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(filtering, "BANDED", ())
+        patch.setattr(filtering, "WIDE", 0)
+        patch.setattr(smoothing, "BLOCK", 1)
+        patch.setattr(smoothing, "WIDE", 0)
+        run = kalman_filter(model, xs)
+        return run, smooth(run)
+
+
+@pytest.mark.parametrize("banded", [(), range(12, 200), filtering.BANDED], ids=["chunks", "both", "at once"])
 @pytest.mark.parametrize(("name", "model", "fast"), list(long_cases()), ids=[case[0] for case in long_cases()])
-def test_chunks_give_the_sequential_answer(name, model, fast, monkeypatch):
+def test_the_shortcuts_give_the_sequential_answer(name, model, fast, banded, monkeypatch):
     xs = simulate(model, 3000, 1)[1]
     xs[np.random.default_rng(1).random(xs.shape) < 0.1] = np.nan
     xs[1000:1300] = np.nan
-    verdicts, judge = [], chunks.seams_agree
-    monkeypatch.setattr(chunks, "seams_agree", lambda *seam: verdicts.append(judge(*seam)) or verdicts[-1])
+    verdicts = []
+    monkeypatch.setattr(
+        filtering, "seams_agree", lambda *seam, **how: verdicts.append(seams_agree(*seam, **how)) or verdicts[-1]
+    )
     monkeypatch.setattr(filtering, "BLOCK", 1024)
+    monkeypatch.setattr(filtering, "BANDED", banded)
     run = kalman_filter(model, xs)
-    assert verdicts and (all(verdicts) or not fast)
-    smoothed = smooth(run)
+    assert verdicts and ((verdicts[-1] if banded else all(verdicts)) or not fast)
 
-    monkeypatch.setattr(filtering, "WIDE", 0)
-    monkeypatch.setattr(smoothing, "BLOCK", 1)
-    slow = kalman_filter(model, xs)
-    for ours, theirs in ((run.filtered, slow.filtered), (smoothed, smooth(slow))):
+    slow, slow_smoothed = step_by_step(model, xs)
+    for ours, theirs in ((run.filtered, slow.filtered), (smooth(run), slow_smoothed)):
         assert (abs(ours.mean - theirs.mean) <= 1e-5 * theirs.deviation + 1e-12 * abs(theirs.mean).max()).all()
         assert_allclose(ours.deviation, theirs.deviation, rtol=1e-6, atol=1e-10)
     assert np.isfinite(run.log_likelihood)
     assert run.log_likelihood == pytest.approx(slow.log_likelihood, rel=1e-7)
+
+
+def test_a_short_series_is_taken_at_once_only_where_that_is_right():
+    taken = []
+    for seed in range(60):
+        rng = np.random.default_rng(seed)
+        density, noise, far = 10 ** rng.uniform(-9, 3), 10 ** rng.uniform(-2, 2), rng.choice([0, 1e3, 1.7e9])
+        moving = motion.constant_velocity(rng.uniform(0.5, 1, 149), density)
+        model = StateSpaceModel(Gaussian([far, 0], np.eye(2)), moving, sensors.position(noise, 1, 2))
+        xs = simulate(model, 150, seed)[1]
+        xs[rng.random(xs.shape) < 0.2] = np.nan
+        run = filtering._at_once(model.initial, moving, model.measurement, xs)
+        taken.append(run is not None)
+        if run:
+            slow = step_by_step(model, xs)[0].filtered
+            assert (abs(run.filtered.mean - slow.mean) <= 1e-7 * slow.deviation + 1e-14 * far).all()
+            assert_allclose(run.filtered.deviation, slow.deviation, rtol=1e-7)
+    assert 5 < sum(taken) < 55
 
 
 def test_a_right_model_is_calibrated():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from core import kalman_filter, messages
+from core import Gaussian, kalman_filter, messages
 from tests.mathematics.oracle import blocks, dense_posterior, random_problem, unit_model
 
 
@@ -29,3 +29,8 @@ def test_viterbi_beats_every_other_path_and_approaches_the_mode():
     cost = paths[:, 0] ** 2 + (np.diff(paths) ** 2).sum(1) + np.nansum((paths - xs) ** 2, 1)
     assert_allclose(messages.viterbi(graph, grid)[:, 0], paths[cost.argmin()])
     assert_allclose(messages.viterbi(graph, np.linspace(-2, 2, 401)), messages.joint(graph).mode(), atol=0.01)
+
+
+def test_a_singular_start_has_no_factor_graph():
+    with pytest.raises(ValueError, match="initial.cov"):
+        messages.chain(unit_model(initial=Gaussian(0, 0)), [1, 2])
