@@ -32,5 +32,5 @@ def test_viterbi_beats_every_other_path_and_approaches_the_mode():
 
 
 def test_a_singular_start_has_no_factor_graph():
-    with pytest.raises(ValueError, match="initial.cov"):
+    with pytest.raises(ValueError, match="needs initial"):
         messages.chain(unit_model(initial=Gaussian(0, 0)), [1, 2])
