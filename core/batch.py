@@ -6,6 +6,8 @@ serves the whole batch, BLAS multiplies it into those long rows.
 """
 
 from functools import cache
+from itertools import accumulate
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -27,13 +29,13 @@ def matmul(a: Array, b: Array) -> Array:
         return (a @ rows.reshape(*rows.shape[:2], -1)).reshape(len(rows), len(a), *rows.shape[2:]).T
     if a.size < FEW and b.size < FEW:
         return a @ b
-    return np.einsum("...ij,...jk->...ik", a, b, order="F")
+    return np.einsum("...ij,...jk->...ik", a, b)
 
 
 def matvec(a: Array, v: Array) -> Array:
     """A v, for shapes (..., I, J) and (..., J)."""
     if a.ndim > 2:
-        return np.einsum("...ij,...j->...i", a, v, order="F")
+        return np.einsum("...ij,...j->...i", a, v)
     if v.ndim == 1:
         return a.dot(v)
     rows = v.T
@@ -65,6 +67,15 @@ def identity(size: int) -> Array:
     eye = np.eye(size)
     eye.flags.writeable = False
     return eye
+
+
+def allocate(batch: tuple[int, ...], shapes: list[tuple[int, ...]]) -> list[Array]:
+    """An empty (*batch, *shape) array for each shape. They share one block, which the system supplies faster."""
+    ends = list(accumulate(map(prod, shapes)))
+    block = np.empty((*batch, ends[-1]), order="F")
+    return [
+        block[..., end - prod(shape) : end].reshape((*batch, *shape), order="F") for shape, end in zip(shapes, ends)
+    ]
 
 
 def by_step(array: Array, rank: int) -> Array:

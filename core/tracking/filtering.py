@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core import checks
-from core.batch import Array, by_step, diagonal
+from core.batch import Array, allocate, by_step, diagonal
 from core.conditional import Conditional, LinearGaussian, NonlinearGaussian
 from core.gaussian import Gaussian
 from core.mixture import Mixture
@@ -59,7 +59,7 @@ def _filter(
         return run
     size, outputs = start.size, xs.shape[-1]
     widths = [size] * 2 + [outputs] * 2 + [size] * 3 * isinstance(transition, NonlinearGaussian)
-    whole = [np.empty((*batch, steps, *[width] * rank), order="F") for width, rank in zip(widths, RANKS)]
+    whole = allocate((*batch, steps), [(width,) * rank for width, rank in zip(widths, RANKS)])
     filtered = Gaussian.trusted(*whole[:2])
 
     linear = isinstance(transition, LinearGaussian) and isinstance(measurement, LinearGaussian)

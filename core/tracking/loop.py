@@ -72,15 +72,15 @@ def filter_steps(
     If these are the `first` steps of a series, no transition leads into the first of them.
     """
     count, complete = xs.shape[-2], np.ravel(seen.all((*range(seen.ndim - 2), -1))).tolist()
-    moves = chain([None] * first, _each(transition, count - first))
-    rows = zip(moves, _each(measurement, count), by_step(xs, 1), by_step(seen, 1), complete)
+    moves = chain([None] * first, each_step(transition, count - first))
+    rows = zip(moves, each_step(measurement, count), by_step(xs, 1), by_step(seen, 1), complete)
     for into, sensor, x, present, whole in rows:
         step = filter_step(state, into, sensor, x, linearize, None if whole else present)
         state = step.filtered
         yield step
 
 
-def _each(part: Conditional, count: int) -> Iterable:
+def each_step(part: Conditional, count: int) -> Iterable:
     """The part at each of `count` steps."""
     if not part.batch:
         return repeat(part)

@@ -4,12 +4,14 @@ from math import prod
 
 import numpy as np
 
+from core.batch import allocate, by_step
 from core.conditional import LinearGaussian, compose, predict, reverse
 from core.gaussian import Gaussian
 from core.tracking.filtering import WIDE
+from core.tracking.loop import each_step
 from core.tracking.run import FilterRun
 
-BLOCK = 2000  # steps in hand at once, over all runs: few enough to stay in the processor's cache
+BLOCK = 1000  # steps in hand at once, over all runs: few enough to stay in the processor's cache
 SHORT = 8  # fewer steps than this are taken one by one
 
 
@@ -27,15 +29,15 @@ def smooth(run: FilterRun, lag: int | None = None) -> Gaussian:
     """
     if lag is not None and (not isinstance(lag, int | np.integer) or lag < 0):
         raise ValueError(f"lag must be a whole number, 0 or more, not {lag}")
-    *batch, steps, _ = run.filtered.mean.shape
+    *batch, steps, size = run.filtered.mean.shape
     mean, cov = run.filtered.mean, run.filtered.cov
     with np.errstate(all="ignore"):  # a diverged run stays NaN
         if lag is not None and lag < steps - 1:
             return _fixed_lag(Gaussian.trusted(mean.copy("F"), cov.copy("F")), backward_transitions(run), int(lag))
-        smoothed = Gaussian.trusted(np.empty_like(mean), np.empty_like(cov))
+        smoothed = Gaussian.trusted(*allocate(mean.shape[:-1], [(size,), (size, size)]))
         smoothed.mean[..., -1, :], smoothed.cov[..., -1, :, :] = mean[..., -1, :], cov[..., -1, :, :]
         runs = prod(batch)
-        block = max(1, BLOCK // runs) * (1 if runs >= WIDE else 6)  # pairing halves a block, again and again
+        block = max(1, BLOCK // runs) * (1 if runs >= WIDE else 12)  # pairing halves a block, again and again
         for end in range(steps - 1, 0, -block):
             begin = max(0, end - block)
             fill_backwards(smoothed[..., begin : end + 1], backward_transitions(run, begin, end))
@@ -50,10 +52,10 @@ def fill_backwards(states: Gaussian, backward: LinearGaussian) -> None:
     """
     count = states.mean.shape[-2] - 1
     if count < SHORT or prod(states.mean.shape[:-2]) >= WIDE:  # pairing would save no time
-        state = states[..., count]
-        for t in reversed(range(count)):
-            state = predict(state, backward.at(t))
-            states.mean[..., t, :], states.cov[..., t, :, :] = state.mean, state.cov
+        state, means, covs = states[..., count], by_step(states.mean, 1), by_step(states.cov, 2)
+        for t, step in reversed(list(enumerate(each_step(backward, count)))):
+            state = predict(state, step)
+            means[t], covs[t] = state.mean, state.cov
         return
     spare = count % 2
     between = slice(1 - spare, count, 2)  # the states that the pairs jump over
