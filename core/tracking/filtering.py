@@ -25,7 +25,7 @@ from core.tracking.model import StateSpaceModel
 from core.tracking.run import FilterRun, predictions
 from core.tracking.seams import seams_agree
 
-BLOCK = 65_536  # steps in hand at once, over all runs: this bounds the working memory
+BLOCK = 131_072  # steps in hand at once, over all runs: this bounds the working memory
 BANDED = range(12, 4097)  # the lengths at which `_at_once` is the quickest way
 WIDE = 64  # a batch of this many runs gains nothing from chunks
 
@@ -105,8 +105,11 @@ def _blocks(steps: int, runs: int, linear: bool) -> Iterator[tuple[int, int, int
 
 
 def _chunk_length(count: int) -> int:
-    """Longer chunks mean more Python steps; more chunks mean a longer coarse model."""
-    return 1 if count < 48 else min(max(round(count**0.34), 5), 63)
+    """Longer chunks mean more Python steps; more chunks mean a longer coarse model, best kept within `BANDED`.
+
+    The length is odd, as strides that are powers of two thrash the processor's cache.
+    """
+    return 1 if count < 48 else max(5, round(count**0.24), count // 4000 + 1) | 1
 
 
 def _write(steps: Iterable[Step], record: Record) -> None:
