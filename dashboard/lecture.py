@@ -53,8 +53,11 @@ class Lecture:
         try:
             content = tomllib.loads(text)
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise ValueError(f"This is not a whole lecture file: {quoted(error)}.") from None
+            cause, at, place = str(error).partition(" (at ")  # the place must survive the shortening
+            raise ValueError(f"This is not a whole lecture file: {quoted(cause)}{at}{quoted(place)[1:-1]}.") from None
         version, stops = content.get("gausslab_lecture"), content.get("stop", [])
+        if isinstance(version, str):
+            raise ValueError("The file's gausslab_lecture line needs a plain number, with no quotes.")
         if version != VERSION:
             found = "has no gausslab_lecture line" if version is None else f"has format {quoted(version)}"
             raise ValueError(f"The file {found}, and this gausslab reads lectures of format {VERSION}.")

@@ -24,11 +24,12 @@ def read_grid(raw: bytes, sheet: str | None) -> tuple[pd.DataFrame, list[str], s
             if sheet is not None and sheet not in sheets:
                 raise _Refused(f"The workbook has no sheet {quoted(sheet)}.")
             found: tuple[list[list[str]], str] = [], ""
+            best = -1  # a sheet ranks by whether it has a table, a few numbers, only words, or nothing
             for name in sheets if sheet is None else [sheet]:
                 rows = list(_text_rows(sheets[name]))
                 numeric = sum(any(map(is_value, row)) for row in rows[:300])
-                if numeric > 2 or (numeric and not found[0]) or sheet:
-                    found = rows, name
+                if (rank := (numeric > 2) + (numeric > 0) + any(rows)) > best:
+                    found, best = (rows, name), rank
                 if numeric > 2:
                     break
     except _Refused as error:

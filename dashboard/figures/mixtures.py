@@ -72,7 +72,7 @@ def draw_prior(s: Settings, result: Resolving) -> Scene:
         Panel(
             "main",
             plane,
-            layout(axis("x, which is measured", (-6.5, 6.5)), axis("y, which is not", (-6, 6)), equal=True),
+            layout(axis("x, which is measured", (-6.5, 6.5)), axis("y, which is not", (-6.5, 6.5)), equal=True),
             handles,
         ),
         Panel(

@@ -159,6 +159,7 @@ def test_an_ambiguous_file_asks(text, option, values):
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "binary"),
         (CLEAN[:-10], "cut"),
         ('t,x\n1,"2\n3,4\n', "never closed"),
+        (workbook([], CELLS[:1]), "no rows of numbers"),
         (SAVED["workbook"][:900], "not a whole Excel workbook"),
         ('<gpx><trk><trkseg><trkpt lat="1" lon="2">', "not whole GPX"),
         ('<!DOCTYPE gpx [<!ENTITY a "b">]><gpx></gpx>', "DOCTYPE"),

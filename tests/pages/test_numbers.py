@@ -145,6 +145,8 @@ def test_a_stored_lecture_opens_whole_and_saves_unchanged():
     [
         ("", "no gausslab_lecture line"),
         ("gausslab_lecture = 2", "has format"),
+        ('gausslab_lecture = "1"', "with no quotes"),
+        ("gausslab_lecture = 1\ntitle = 'a' 'b'", "at line 2, column 13"),
         ('gausslab_lecture = 1\ntitle = "cut', "not a whole lecture"),
         ('gausslab_lecture = 1\n[[stop]]\nlink = "nowhere?v=1"', "Stop 1 has no link"),
         ('gausslab_lecture = 1\n[[stop]]\nlink = "gp"\ntitle = 3', "Stop 1 needs its title"),
