@@ -32,8 +32,13 @@ class LinearGaussian:
         offset = np.zeros(size) if offset is None else checks.numbers("offset", offset, 1)
         if offset.shape[-1] != size:
             raise ValueError(f"offset must have shape (..., {size}), not {offset.shape}")
-        checks.common_batch(matrix=matrix.shape[:-2], cov=cov.shape[:-2], offset=offset.shape[:-1])
-        vars(self).update(matrix=matrix, cov=cov, offset=offset, exact=exact)
+        batch = checks.common_batch(matrix=matrix.shape[:-2], cov=cov.shape[:-2], offset=offset.shape[:-1])
+
+        def stretched(array: Array, rank: int) -> Array:
+            """A time axis of length 1, beside a longer one, serves every step."""
+            return array if array.shape[:-rank] == batch else np.broadcast_to(array, batch + array.shape[-rank:])
+
+        vars(self).update(vars(LinearGaussian.trusted(matrix, cov, offset, exact).map(stretched)))
 
     @staticmethod
     def trusted(matrix: Array, cov: Array, offset: Array, exact: bool = False) -> "LinearGaussian":

@@ -57,6 +57,6 @@ def main() -> None:
     gc.disable()  # a fifth of the import's time would go on looking for garbage
     from streamlit.web.cli import main as streamlit
 
-    gc.freeze()
+    gc.freeze()  # the modules stay, so later collections need not walk through them
     gc.enable()
     streamlit(arguments, prog_name="gausslab")

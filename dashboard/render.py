@@ -121,6 +121,7 @@ class Renderer:
         request, progress = self._prepare(page, settings, self.watcher)
         if progress is not None:
             return Frame("null" if request.prepared is None else encode(request.scene()), progress)
+        shared = is_public(settings) and is_public(pinned)
         if pinned is not None:
             if not self._ghost or self._ghost[0] != pinned:
                 try:
@@ -131,4 +132,5 @@ class Renderer:
                 except ValueError as error:
                     self._ghost = pinned, Scene([], summary=str(error))
             request.pinned, request.ghost = self._ghost
-        return Frame(_shared_scene(request) if is_public(settings) and is_public(pinned) else encode(request.scene()))
+            shared &= bool(self._ghost[1].panels)  # a refusal may hold for this viewer alone
+        return Frame(_shared_scene(request) if shared else encode(request.scene()))

@@ -5,7 +5,6 @@ drawing the figure. So a held slider or handle asks this socket instead, and Str
 the release. Under plain `streamlit run dashboard/app.py` the same frames travel as reruns.
 """
 
-import gc
 import json
 import sys
 import threading
@@ -65,7 +64,6 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
             webbrowser.open(f"http://{host}:{st.get_option('server.port')}{base}")
         import_module("dashboard.catalogue")
         import_module("dashboard.chart.component").packed()
-        gc.freeze()  # the libraries stay, so collections need not walk through them again and again
 
     threading.Thread(target=warm_up, daemon=True).start()
     yield

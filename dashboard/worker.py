@@ -34,8 +34,7 @@ class Worker:
 
     def _launch(self) -> None:
         command, root, pipe = [sys.executable, "-m", __name__], Path(__file__).parents[1], subprocess.PIPE
-        # In a session of its own, it does not hear the terminal's Ctrl+C.
-        process = subprocess.Popen(command, cwd=root, stdin=pipe, stdout=pipe, start_new_session=True)
+        process = subprocess.Popen(command, cwd=root, stdin=pipe, stdout=pipe)
         if process.stdout and process.stdout.readline():
             self.process = process
 
@@ -60,7 +59,7 @@ def _serve() -> None:
     """Say that it is ready, with an empty line. Then answer each request with a line."""
     threadpool_limits(1)
     answer = ""
-    with suppress(EOFError, BrokenPipeError):
+    with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
         while True:
             print(answer, flush=True)
             (path, settings), answer = pickle.load(sys.stdin.buffer), ""

@@ -69,6 +69,15 @@ def test_many_runs_equal_single_runs(seed):
     assert_allclose(together.log_likelihood[2], alone.log_likelihood)
 
 
+@pytest.mark.parametrize("steps", [6, 5000])
+def test_a_time_axis_of_one_beside_a_longer_one_serves_every_step(steps):
+    noises, xs = np.full((steps - 1, 1, 1), 2.0), np.sin(np.arange(steps))
+    once, plain = (
+        smooth(kalman_filter(unit_model(transition=LinearGaussian(matrix, noises)), xs)) for matrix in ([[[0.9]]], 0.9)
+    )
+    assert_allclose(once.mean, plain.mean, atol=1e-12)
+
+
 @pytest.mark.parametrize("steps", [1, 37])
 @pytest.mark.parametrize("seed", range(4))
 def test_a_wide_batch_matches_the_dense_joint(seed, steps):
