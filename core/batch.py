@@ -51,6 +51,11 @@ def sandwich(a: Array, cov: Array) -> Array:
     return matmul(matmul(a, cov), a.mT)
 
 
+def symmetric(matrix: Array) -> Array:
+    """(A + Aᵀ) / 2, for shape (..., D, D)."""
+    return 0.5 * (matrix + matrix.mT)
+
+
 def outer(u: Array, v: Array) -> Array:
     """u vᵀ, for shapes (..., I) and (..., J)."""
     return u[..., :, None] * v[..., None, :]

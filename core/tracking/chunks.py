@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from core.batch import Array, identity, matmul, matvec
+from core.batch import Array, identity, matmul, matvec, symmetric
 from core.conditional import LinearGaussian
 from core.gaussian import Gaussian
 from core.linalg import factor
@@ -68,7 +68,7 @@ def coarse_model(
         gram += matmul(white, white.mT)
         state = step.filtered
 
-    carry = LinearGaussian.trusted(state.mean[..., 1:, :].mT, state.cov[..., 0, :, :], state.mean[..., 0, :])
+    carry = LinearGaussian.trusted(state.mean[..., 1:, :].mT, symmetric(state.cov[..., 0, :, :]), state.mean[..., 0, :])
     root, whitener = factor(gram[..., 1:, 1:])
     summary = LinearGaussian.trusted(root.mT, identity(size), np.zeros(size))
     return carry, summary, -matvec(whitener, gram[..., 1:, 0])

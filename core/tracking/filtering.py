@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core import checks
-from core.batch import Array, allocate, by_step, diagonal
+from core.batch import Array, allocate, by_step, diagonal, symmetric
 from core.conditional import Conditional, LinearGaussian, NonlinearGaussian
 from core.gaussian import Gaussian
 from core.mixture import Mixture
@@ -130,6 +130,8 @@ def _in_chunks(
     transition, measurement = (chunks.cut_conditional(part, length) for part in (transition, measurement))
     xs, record = chunks.cut(xs, 1, length), [chunks.split(part, rank, length) for part, rank in zip(record, RANKS)]
     carry, summary, values = chunks.coarse_model(transition, measurement, xs)
+    # A wide prior leaves a covariance slightly asymmetric, which coarse and fine steps would treat differently.
+    state = Gaussian.trusted(state.mean, symmetric(state.cov))
     starts = _filter(state, carry.at(slice(-1)), summary, values, Taylor()).predicted
     widest = np.zeros_like(starts.mean)
 
@@ -138,5 +140,6 @@ def _in_chunks(
         return step
 
     _write(map(watched, filter_steps(starts, transition, measurement, xs, ~np.isnan(xs), Taylor())), record)
+    widest[..., 1:, :] = np.maximum(widest[..., 1:, :], widest[..., :-1, :])  # its rounding lingers in the next chunk
     ends = Gaussian.trusted(*record[:2])[..., :-1, -1]
     return seams_agree(ends, starts[..., 1:], widest[..., :-1, :], rounding=1e-13)

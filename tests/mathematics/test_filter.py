@@ -14,6 +14,7 @@ from core import (
     diagnostics,
     kalman_filter,
     motion,
+    noise,
     sensors,
     simulate,
     smooth,
@@ -167,13 +168,24 @@ def test_the_shortcuts_give_the_sequential_answer(name, model, fast, banded, mon
     assert run.log_likelihood == pytest.approx(slow.log_likelihood, rel=1e-7)
 
 
+@pytest.mark.parametrize("starts", [[0], [0, 700, 1501, 2302, 3103, 3904, 4705, 5506]], ids=["one", "segments"])
+def test_wide_starts_do_not_force_single_steps(starts, monkeypatch):
+    verdicts, in_chunks = [], filtering._in_chunks
+    monkeypatch.setattr(filtering, "_in_chunks", lambda *given: verdicts.append(in_chunks(*given)) or verdicts[-1])
+    for seed in range(6):
+        rng = np.random.default_rng(seed)
+        values = rng.standard_normal(6001).cumsum().cumsum() + rng.standard_normal(6001)
+        noise.Series(rng.uniform(0.3, 1, 6001).cumsum(), values, 2, starts).profile(seed - 4)
+    assert verdicts and all(verdicts)
+
+
 def test_a_short_series_is_taken_at_once_only_where_that_is_right():
     taken = []
     for seed in range(60):
         rng = np.random.default_rng(seed)
-        density, noise, far = 10 ** rng.uniform(-9, 3), 10 ** rng.uniform(-2, 2), rng.choice([0, 1e3, 1.7e9])
+        density, deviation, far = 10 ** rng.uniform(-9, 3), 10 ** rng.uniform(-2, 2), rng.choice([0, 1e3, 1.7e9])
         moving = motion.constant_velocity(rng.uniform(0.5, 1, 149), density)
-        model = StateSpaceModel(Gaussian([far, 0], np.eye(2)), moving, sensors.position(noise, 1, 2))
+        model = StateSpaceModel(Gaussian([far, 0], np.eye(2)), moving, sensors.position(deviation, 1, 2))
         xs = simulate(model, 150, seed)[1]
         xs[rng.random(xs.shape) < 0.2] = np.nan
         run = filtering._at_once(model.initial, moving, model.measurement, xs)
