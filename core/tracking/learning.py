@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core import checks
-from core.batch import Array, diagonal, identity, matmul, matvec, sandwich
+from core.batch import Array, diagonal, identity, matmul, matvec, sandwich, symmetric
 from core.conditional import LinearGaussian, reverse
 from core.gaussian import Gaussian
 from core.linalg import cholesky, inverse
@@ -234,5 +234,5 @@ def _regress(
 
 def _tidy(cov: Array) -> Array:
     """Remove the rounding that leaves a difference of covariances asymmetric or slightly negative."""
-    root = cholesky((cov + cov.T) / 2)
+    root = cholesky(symmetric(cov))
     return root @ root.T

@@ -12,6 +12,7 @@ from core.conditional import Conditional, LinearGaussian, NonlinearGaussian
 from core.gaussian import Gaussian
 from core.linalg import cholesky
 from core.mixture import Mixture
+from core.tracking.loop import each_step
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,9 +122,7 @@ def simulate(
     kicks = noise(model.transition, steps - 1, process)
     states = np.empty((count, steps, model.start.size))
     states[:, 0] = draw_initial(model.initial, count, first)
-    varies = bool(model.transition.batch)
-    for t in range(steps - 1):
-        move = model.transition.at(t) if varies else model.transition
+    for t, move in zip(range(steps - 1), each_step(model.transition, steps - 1)):
         states[:, t + 1] = move.function(states[:, t]) + kicks[:, t]
     xs = model.measurement.function(states) + noise(model.measurement, steps, sensor)
     if isinstance(model.measurement, NonlinearGaussian):

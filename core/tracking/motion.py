@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import expm
 
 from core import checks
-from core.batch import Array
+from core.batch import Array, symmetric
 from core.conditional import LinearGaussian, NonlinearGaussian
 
 
@@ -67,7 +67,7 @@ def discretize(drift: Array, dt: float, density: float) -> LinearGaussian:
     both = expm(np.block([[-drift, driven], [np.zeros((size, size)), drift.T]]) * _intervals(dt, density))
     matrix = both[size:, size:].T
     cov = density * matrix @ both[:size, size:]
-    return LinearGaussian(matrix, (cov + cov.T) / 2)
+    return LinearGaussian(matrix, symmetric(cov))
 
 
 def _intervals(dt: ArrayLike, density: float) -> Array:
