@@ -84,7 +84,7 @@ class Preset(NamedTuple):
     """Named settings, with one sentence that says what to try."""
 
     label: str
-    hint: str
+    hint: str | Callable[[Any], str]  # a function of the settings, if a control can make the sentence false
     changes: Mapping[str, Any]
 
 
@@ -131,3 +131,23 @@ class Page:
     def start(self, preset: str) -> Any:
         """The settings of a preset."""
         return replace(self.settings(), **self.preset(preset).changes)
+
+    def hint(self, preset: str, settings: Any) -> str:
+        """The sentence over the figure."""
+        hint = self.preset(preset).hint
+        return hint if isinstance(hint, str) else hint(settings)
+
+    def after_reset(self, preset: str, settings: Any) -> Any:
+        """What Reset makes of `settings`: the preset, with a user's own data."""
+        start = self.start(preset)
+        return replace(start, data=settings.data) if preset == "own" else start
+
+    def revised(self, before: Any, after: Any) -> Any:
+        """`after`, with what follows from changing `before` into it.
+
+        A job that runs on request must be asked for again once its inputs change.
+        """
+        slow = self.study(after).slow
+        if slow and slow.button and slow.key(after) != slow.key(before):
+            return replace(after, **{slow.switch: False})
+        return after

@@ -1,6 +1,6 @@
 """From settings to the scene that is sent to the browser, with its slow parts and its caches."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from threading import Lock
 from typing import Any, NamedTuple
@@ -103,6 +103,17 @@ class Renderer:
         if progress is not None and request.prepared is None:
             raise Unfinished
         return request.result()
+
+    def stop(self, page: Page, settings: Any) -> Any:
+        """The settings after the slow part is stopped. What it has found is kept, if that is of use."""
+        slow, job = page.study(settings).slow, self.watcher.job
+        if not (slow and slow.switch and job) or job.done.is_set():
+            return settings
+        if slow.stop and (found := job.result) is not None:
+            settings = slow.stop(settings, found)
+            self.watcher.settle_for(slow.key(settings), found)
+            return settings
+        return replace(settings, **{slow.switch: False})
 
     def frame(self, page: Page, settings: Any, pinned: Any = None) -> Frame:
         """The frame for `settings`, over the ghost of `pinned`."""

@@ -64,6 +64,10 @@ class Slider(Kind):
     high: float
     step: float
 
+    def highest(self, settings: Any) -> float:
+        """The slider's right end, given the other settings."""
+        return self.high
+
     def encode(self, value: float) -> str:
         return spell(value)
 

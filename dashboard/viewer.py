@@ -67,22 +67,23 @@ class Viewer:
             history.popleft()
         self._store(page, state)
 
-    def follow(self, page: Page, state: State, notices: list[str]) -> None:
-        """Open a link. If it only names the file that is open already, that file serves."""
+    def with_files(self, page: Page, state: State) -> State:
+        """`state`, with the rows of a file that it only names, if this viewer has that file."""
         held, named = (getattr(each.settings, "data", None) for each in (self.state(page), state))
         if held and named == held.without_rows():
-            state = replace(state, settings=replace(state.settings, data=held))
-        self.open(page, state)
+            return replace(state, settings=replace(state.settings, data=held))
+        return state
+
+    def follow(self, page: Page, state: State, notices: list[str]) -> None:
+        """Open a link. If it only names the file that is open already, that file serves."""
+        self.open(page, self.with_files(page, state))
         self.notices = notices
         self._linked.add(page.path)
 
     def reset(self, page: Page) -> None:
         """Go back to the preset. A user's own data stays."""
         state = self.state(page)
-        settings = page.start(state.preset)
-        if state.preset == "own":
-            settings = replace(settings, data=state.settings.data)
-        self.open(page, State(settings, state.preset, None, state.shared))
+        self.open(page, State(page.after_reset(state.preset, state.settings), state.preset, None, state.shared))
 
     def turn(self, by: int) -> None:
         """Move through the lecture; by 0, open the same stop afresh."""
@@ -109,14 +110,13 @@ class Viewer:
 
     def commit(self, page: Page, settings: Any) -> None:
         """Make `settings` the page's own."""
-        self.open(page, replace(self.state(page), settings=self._unrequested(page, settings)))
+        self.open(page, replace(self.state(page), settings=page.revised(self.state(page).settings, settings)))
 
-    def _unrequested(self, page: Page, settings: Any) -> Any:
-        """A job that runs on request must be asked for again once its inputs change."""
-        slow, before = page.study(settings).slow, self.state(page).settings
-        if slow and slow.button and slow.key(settings) != slow.key(before):
-            return replace(settings, **{slow.switch: False})
-        return settings
+    def set(self, page: Page, key: str, value: Any) -> None:
+        """Commit the nearest allowed value of one setting."""
+        settings = self.state(page).settings
+        exact = isinstance(page.kinds[key], Ladder)  # its rungs may include a value from a link
+        self.commit(page, replace(settings, **{key: value}) if exact else changed(settings, **{key: value}))
 
     def undo(self, page: Page) -> None:
         """Go back one step."""
@@ -126,16 +126,8 @@ class Viewer:
 
     def stop_job(self, page: Page) -> None:
         """Stop waiting for the slow part, and keep what it has found if that is of use."""
-        state, job = self.state(page), self.renderer.watcher.job
-        slow = page.study(state.settings).slow
-        if not (slow and slow.switch and job) or job.done.is_set():
-            return
-        if slow.stop and (partial := job.result) is not None:
-            settings = slow.stop(state.settings, partial)
-            self.renderer.watcher.settle_for(slow.key(settings), partial)
-        else:
-            settings = replace(state.settings, **{slow.switch: False})
-        self.open(page, replace(state, settings=settings))
+        state = self.state(page)
+        self.open(page, replace(state, settings=self.renderer.stop(page, state.settings)))
 
     def _asked(self, page: Page, message: dict[str, Any]) -> Any:
         """The settings that a gesture asks for, or None. It comes from the browser, so nothing is trusted."""
@@ -165,13 +157,15 @@ class Viewer:
         if settings and message.get("final"):
             self.commit(page, settings)
         elif settings:
-            self.live = self._unrequested(page, settings)
+            self.live = page.revised(self.state(page).settings, settings)
 
     def preview(self, page: Page, message: dict[str, Any]) -> Frame | None:
         """What a gesture would show, with no change of state. Any thread may ask."""
         with suppress(ValueError):
             if settings := self._asked(page, message | {"final": False}):
-                return self.renderer.frame(page, self._unrequested(page, settings), self.state(page).pinned)
+                return self.renderer.frame(
+                    page, page.revised(self.state(page).settings, settings), self.state(page).pinned
+                )
         return None
 
     def memory(self) -> dict[str, str]:

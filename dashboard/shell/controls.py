@@ -1,23 +1,17 @@
 """Settings <-> widgets. The viewer holds the settings; a widget only shows one and reports a change."""
 
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from dashboard.figures.notes import plain
 from dashboard.page import Page
-from dashboard.settings import Choice, Kind, Ladder, Seed, Several, Slider, Table, Toggle, changed
+from dashboard.settings import Choice, Kind, Ladder, Seed, Several, Slider, Table, Toggle
+from dashboard.shell.job_button import job_button
 from dashboard.shell.session import action, current_viewer
+from dashboard.shell.table import table
 
 PILL_LETTERS = 30  # a choice whose labels are longer in all becomes a drop-down
-
-
-def _commit(page: Page, key: str, value: Any) -> None:
-    viewer = current_viewer()
-    settings = viewer.state(page).settings
-    exact = isinstance(page.kinds[key], Ladder)  # its rungs may include a value from a link
-    viewer.commit(page, replace(settings, **{key: value}) if exact else changed(settings, **{key: value}))
 
 
 def control(page: Page, key: str) -> None:
@@ -28,7 +22,7 @@ def control(page: Page, key: str) -> None:
         return
     value, name = getattr(settings, key), f"{page.path}--{key}"
     if isinstance(kind, Table):
-        return _table(page, key, kind, value)
+        return table(page, key, kind, value)
     shown = list(value) if isinstance(kind, Several) else value
     if name not in st.session_state or st.session_state[name] != shown:
         st.session_state[name] = shown
@@ -36,7 +30,7 @@ def control(page: Page, key: str) -> None:
     # A slider changes no other control, so only the figure is redrawn.
     study = page.study(settings)
     quick = isinstance(kind, Slider | Ladder) and not (study.slow and study.slow.button and key in study.slow.needs)
-    on_change = action(lambda: _commit(page, key, st.session_state[name]), "stage" if quick else "app")
+    on_change = action(lambda: viewer.set(page, key, st.session_state[name]), "stage" if quick else "app")
     common: dict[str, Any] = {"label": kind.label, "key": name, "help": kind.help, "on_change": on_change}
     if isinstance(kind, Ladder):
         viewer.rungs[page.path, key] = kind.including(value)
@@ -52,7 +46,7 @@ def _widget(kind: Kind, settings: Any, common: dict[str, Any]) -> None:
         number = type(kind.step)
         st.slider(
             min_value=number(kind.low),
-            max_value=number(kind.high),
+            max_value=number(kind.highest(settings)),
             step=kind.step,
             format="%g" if number is float else "%d",
             **common,
@@ -75,36 +69,6 @@ def _widget(kind: Kind, settings: Any, common: dict[str, Any]) -> None:
             st.selectbox(filter_mode=None, **choice, **common)
 
 
-def _table(page: Page, key: str, kind: Table, rows: tuple[tuple[float, ...], ...]) -> None:
-    """An editable table. It is made anew for each value, since the editor reports edits, not contents."""
-    import pandas as pd
-
-    name, columns = f"table-{key}-{hash(rows)}-{len(current_viewer().notices)}", list(kind.columns)
-
-    def edit() -> None:
-        edits = st.session_state[name]
-        cells = [dict(zip(columns, row)) | edits["edited_rows"].get(i, {}) for i, row in enumerate(rows)]
-        cells = [row for i, row in enumerate(cells) if i not in edits["deleted_rows"]] + edits["added_rows"]
-        if all(row.get(column) is not None for row in cells for column in columns):  # else wait for the rest
-            _commit(page, key, [[row[column] for column in columns] for row in cells])
-
-    ranges = {
-        c: st.column_config.NumberColumn(min_value=low, max_value=high, required=True)
-        for c, (low, high) in kind.columns.items()
-    }
-    st.caption(kind.label)
-    frame = pd.DataFrame(list(rows), columns=columns, dtype=float)
-    st.data_editor(
-        frame,
-        key=name,
-        column_config=ranges,
-        num_rows="dynamic",
-        hide_index=True,
-        row_height=28,
-        on_change=action(edit),
-    )
-
-
 @st.fragment
 def controls(page: Page) -> None:
     """The main controls, and the others in sections that are built only when opened."""
@@ -113,11 +77,7 @@ def controls(page: Page) -> None:
     study = page.study(settings)
     for key in study.controls:
         control(page, key)
-    if study.slow and study.slow.button:
-        ask = action(lambda: _commit(page, study.slow.switch, True))  # type: ignore[union-attr]
-        st.button(
-            study.slow.button, type="primary", width="stretch", on_click=ask, disabled=study.slow.wanted(settings)
-        )
+    job_button(page)
     for title, keys in study.folded.items():
         if any(page.kinds[key].when(settings) for key in keys) and not viewer.presenting:
             section = st.expander(title, key=f"fold-{page.path}-{title}", on_change="rerun")

@@ -27,7 +27,7 @@ def show(path: str) -> None:
         toolbar(page)
     if not viewer.presenting:
         _presets(page)
-    st.container(key="hint").markdown(page.preset(viewer.state(page).preset).hint)
+    st.container(key="hint").markdown(page.hint(viewer.state(page).preset, viewer.state(page).settings))
     figure_and_controls(page)
 
 
