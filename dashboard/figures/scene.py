@@ -51,6 +51,7 @@ class Player(NamedTuple):
     label: str = ""
     rate: float = 30  # frames a second
     passes: tuple[str, ...] = ()  # the first runs forwards through the steps, the second backwards
+    setting: str = ""  # the key of a slider that shows the same step, and must follow
 
 
 @dataclass
