@@ -16,6 +16,7 @@ from dashboard.page import Progress
 
 QUICK = 0.25  # seconds that a job runs before it must take turns
 ABANDONED = 30.0  # seconds without a look, after which a job ends
+ROLL_CALL = 1.5  # seconds that the other viewers of a job have to look, once one has left it
 LONG_JOBS = 12  # at once; each holds memory while it waits
 KEPT = 24  # finished jobs that outlive their viewers
 BUSY = "The server is busy with other long jobs. Try again in a moment."
@@ -42,7 +43,7 @@ class _Ended(Exception):
 class Job:
     """`result` is the partial result until `done` is set. Then it is the whole one, or there is an `error`."""
 
-    def __init__(self, key: Hashable, result: Any = None) -> None:
+    def __init__(self, key: Any, result: Any = None) -> None:
         self.key, self.result, self.share = key, result, 0.0
         self.error: Exception | None = None
         self.done = threading.Event()
@@ -117,6 +118,15 @@ class Watcher:
         self.job = job
         return job
 
+    def finished(self, key: Hashable) -> bool:
+        """Whether it holds the whole result for `key`."""
+        return bool(self.job and self.job.key == key and self.job.done.is_set() and not self.job.error)
+
+    def leave_unfinished(self) -> None:
+        """Let go of a job that is still running, but hold on to a result."""
+        if self.job and not self.job.done.is_set():
+            self.leave()
+
     def settle_for(self, key: Hashable, result: Any) -> None:
         """Leave the job, and hold a known result under another key."""
         self.leave()
@@ -124,8 +134,9 @@ class Watcher:
         self.job.done.set()
 
     def leave(self) -> None:
-        """Let go. A job ends when its last viewer has left."""
+        """Let go. A job ends when its last viewer has left, or only closed and reloaded tabs still hold it."""
         if self.job:
             with _lock:
                 self.job.watchers -= 1
+                self.job._looked = min(self.job._looked, time.monotonic() - ABANDONED + ROLL_CALL)
         self.job = None

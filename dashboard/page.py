@@ -1,6 +1,6 @@
 """What a page is made of. Everything here is plain data and pure functions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from numpy.typing import ArrayLike
 
 from dashboard.figures.scene import Scene
-from dashboard.settings import Kind, Rows, kinds
+from dashboard.settings import Kind, Rows, kinds, settled
 
 Numbers = dict[str, ArrayLike]  # named columns, as the CSV export holds them
 
@@ -32,18 +32,37 @@ class Progress(Protocol):
 
 @dataclass(frozen=True)
 class Slow:
-    """The part of a study that may take long. It runs beside the page, and its result is kept."""
+    """The part of a study that may take long. It runs beside the page, and its result is kept.
 
-    prepare: Callable[[Any, Progress], Any]
+    A job that iterates names `stopped` and `shown`. Its result is the tuple of its steps, from step 0.
+    Stop keeps those so far, and `prepare` is later given them as `earlier`, to go on from there.
+    """
+
+    prepare: Callable[..., Any]  # takes the settings and a Progress
     needs: tuple[str, ...]  # the settings that it reads
     doing: str  # shown beside the progress bar
     switch: str = ""  # a Toggle that asks for it; without one it always runs
     button: str = ""  # if given, this button sets the switch, and a change of `needs` clears it
-    stop: Callable[[Any, Any], Any] | None = None  # the settings whose result is a given partial one
+    fresh: bool = False  # each press of the button runs it anew: the switch then holds the number of that request
+    stopped: str = ""  # the setting that holds the step at which it was stopped, or else 0
+    shown: str = ""  # the setting that picks one of its steps
+
+    def inputs(self, settings: Any) -> tuple[Any, ...]:
+        """The work, and the values that it reads."""
+        return (self.prepare, *(getattr(settings, key) for key in self.needs))
 
     def key(self, settings: Any) -> tuple[Any, ...]:
-        """What identifies the result."""
-        return (self.prepare, *(getattr(settings, key) for key in self.needs))
+        """What identifies the result: its inputs first."""
+        request = getattr(settings, self.switch) if self.fresh else None
+        return self.inputs(settings), request, self.stopped_at(settings)
+
+    def stopped_at(self, settings: Any) -> int:
+        """The step at which the viewer stopped it, or 0."""
+        return getattr(settings, self.stopped) if self.stopped else 0
+
+    def switched_off(self, settings: Any) -> Any:
+        """The settings, with the job no longer asked for."""
+        return replace(settings, **{self.switch: False}, **({self.stopped: 0} if self.stopped else {}))
 
     def wanted(self, settings: Any) -> bool:
         """Whether the settings ask for it."""
@@ -81,11 +100,15 @@ class Study:
 
 
 class Preset(NamedTuple):
-    """Named settings, with one sentence that says what to try."""
+    """Named settings, with one sentence that says what to try.
+
+    With `despite`, the hint is shown only while no other setting has changed; else the page's general one is.
+    """
 
     label: str
     hint: str | Callable[[Any], str]  # a function of the settings, if a control can make the sentence false
     changes: Mapping[str, Any]
+    despite: Collection[str] | None = None  # the settings that cannot make the hint false
 
 
 class Handoff(NamedTuple):
@@ -108,6 +131,9 @@ class Page:
     own: Preset | None = None  # how a page that takes files starts on one
     shared: tuple[str, ...] = ()  # settings held in common with every page that lists them too
     handoff: Handoff | None = None
+    general_hint: Callable[[Any], str] = lambda settings: ""  # true at any settings
+    follow: Callable[[Any, Any], Any] = lambda before, after: after  # the page's own part of `revised`
+    kept: Callable[[Any], Mapping[str, Any]] = lambda settings: {}  # the user's work that outlasts Reset
 
     @cached_property
     def kinds(self) -> dict[str, Kind]:
@@ -134,20 +160,25 @@ class Page:
 
     def hint(self, preset: str, settings: Any) -> str:
         """The sentence over the figure."""
-        hint = self.preset(preset).hint
+        hint, despite = self.preset(preset).hint, self.preset(preset).despite
+        if despite is not None:
+            start = self.start(preset)
+            if any(getattr(settings, key) != getattr(start, key) for key in self.kinds if key not in despite):
+                hint = self.general_hint
         return hint if isinstance(hint, str) else hint(settings)
 
     def after_reset(self, preset: str, settings: Any) -> Any:
-        """What Reset makes of `settings`: the preset, with a user's own data."""
-        start = self.start(preset)
+        """What Reset makes of `settings`: the preset, with a user's own data and model."""
+        start = replace(self.start(preset), **self.kept(settings))
         return replace(start, data=settings.data) if preset == "own" else start
 
     def revised(self, before: Any, after: Any) -> Any:
         """`after`, with what follows from changing `before` into it.
 
-        A job that runs on request must be asked for again once its inputs change.
+        A job that runs on request must be asked for again once its inputs change, in whichever view.
         """
-        slow = self.study(after).slow
-        if slow and slow.button and slow.key(after) != slow.key(before):
-            return replace(after, **{slow.switch: False})
+        after = self.follow(before, settled(after))
+        for study in self.studies.values():
+            if (slow := study.slow) and slow.button and slow.inputs(after) != slow.inputs(before):
+                after = slow.switched_off(after)
         return after

@@ -1,5 +1,6 @@
 """From settings to the scene that is sent to the browser, with its slow parts and its caches."""
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from threading import Lock
@@ -90,7 +91,10 @@ class Renderer:
         if slow is None or not slow.wanted(settings):
             watcher.leave()
             return _Request(page, settings, None), None
-        job = watcher.watch(slow.key(settings), partial(slow.prepare, settings), is_public(settings))
+        work, held = partial(slow.prepare, settings), watcher.job
+        if slow.stopped and held and held.result and held.key[0] == slow.inputs(settings):
+            work = partial(work, earlier=held.result)
+        job = watcher.watch(slow.key(settings), work, is_public(settings))
         done = job.wait(PATIENCE)
         if job.error:
             raise job.error
@@ -105,20 +109,43 @@ class Renderer:
         return request.result()
 
     def stop(self, page: Page, settings: Any) -> Any:
-        """The settings after the slow part is stopped. What it has found is kept, if that is of use."""
+        """End the job that `settings`, shown or pinned, wait for. Gives settings that no longer ask for it.
+
+        A job that iterates keeps its steps so far, and the settings say how many, so that a link gives the same.
+        """
+        slow = page.study(settings).slow
+        if not (slow and slow.switch and slow.wanted(settings)):
+            return settings
+        with self._turn:
+            key, watchers = slow.key(settings), (self.watcher, self._pin_watcher)
+            if any(watcher.finished(key) for watcher in watchers):
+                return settings
+            for watcher in watchers:
+                if (job := watcher.job) and job.key == key:
+                    if slow.stopped and len(steps := job.result or ()) > 1:
+                        settings = replace(settings, **{slow.stopped: len(steps) - 1})
+                        watcher.settle_for(slow.key(settings), steps)
+                        return settings
+                    watcher.leave()
+        return slow.switched_off(settings)
+
+    def last_step(self, page: Page, settings: Any, key: str) -> float:
+        """The end of the slider `key`, if it picks one of a job's steps and their number is known. Else ∞."""
         slow, job = page.study(settings).slow, self.watcher.job
-        if not (slow and slow.switch and job) or job.done.is_set():
-            return settings
-        if slow.stop and (found := job.result) is not None:
-            settings = slow.stop(settings, found)
-            self.watcher.settle_for(slow.key(settings), found)
-            return settings
-        return replace(settings, **{slow.switch: False})
+        if not slow or key != slow.shown:
+            return math.inf
+        if not slow.wanted(settings):
+            return 0
+        return len(job.result) - 1 if job and self.watcher.finished(slow.key(settings)) else math.inf
 
     def frame(self, page: Page, settings: Any, pinned: Any = None) -> Frame:
         """The frame for `settings`, over the ghost of `pinned`."""
         with self._turn:
+            if pinned is None:
+                self._pin_watcher.leave()
             if self._last and self._last[0] == (settings, pinned):
+                self.watcher.leave_unfinished()  # this frame is whole, so any job was for other settings
+                self._pin_watcher.leave_unfinished()
                 return self._last[1]
             try:
                 frame = self._frame(page, settings, pinned)

@@ -63,10 +63,12 @@ class Slider(Kind):
     low: float
     high: float
     step: float
+    _: KW_ONLY
+    up_to: str = ""  # the key of another setting, which this one never exceeds
 
     def highest(self, settings: Any) -> float:
         """The slider's right end, given the other settings."""
-        return self.high
+        return getattr(settings, self.up_to) if self.up_to else self.high
 
     def encode(self, value: float) -> str:
         return spell(value)
@@ -110,9 +112,9 @@ class Ladder(Kind):
     def nearest(self, value: float) -> float:
         return min(self.rungs, key=lambda rung: 0 if rung == value else abs(rung - value))
 
-    def including(self, value: float) -> tuple[float, ...]:
-        """The rungs, with one more if `value` lies between two."""
-        return self.rungs if value in self.rungs else tuple(sorted((*self.rungs, value)))
+    def including(self, value: float, end: float = math.inf) -> tuple[float, ...]:
+        """The rungs, with one more if `value` lies between two. Those beyond `end` become `end`."""
+        return tuple(sorted({min(rung, end) for rung in (*self.rungs, value)}))
 
 
 def decades(low: float, high: float) -> tuple[float, ...]:
@@ -213,8 +215,10 @@ def changed(settings: S, **changes: Any) -> S:
 
 
 def settled(settings: S) -> S:
-    """Move each choice that the other settings rule out to the first one on offer."""
+    """Move each value that the other settings rule out: a choice to the first on offer, a slider to its end."""
     for key, kind in kinds(type(settings)).items():
         if isinstance(kind, Choice) and kind.offered and getattr(settings, key) not in kind.keys(settings):
             settings = replace(settings, **{key: kind.keys(settings)[0]})  # type: ignore[type-var]
+        elif isinstance(kind, Slider) and kind.up_to and getattr(settings, key) > kind.highest(settings):
+            settings = replace(settings, **{key: kind.highest(settings)})  # type: ignore[type-var]
     return settings

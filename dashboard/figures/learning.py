@@ -96,7 +96,8 @@ def draw_em(s: Settings, result: Learned) -> Scene:
                 warning=True,
             )
         )
-    player = Player(result.shown + 1, last + 1, f"Iteration {result.shown} of {last}", 6) if result.steps else None
+    label = f"Iteration {result.shown} of {last}"
+    player = Player(result.shown + 1, last + 1, label, 6, setting="iteration") if result.steps else None
     return Scene(
         [_track(s, result), _climb(result)],
         notes,

@@ -82,7 +82,7 @@ def draw_prior(s: Settings, result: Resolving) -> Scene:
             [cursor],
         ),
     ]
-    player = Player(now + 1, STEPS + 1, f"After {now} of {STEPS}" if now else "The prior", 4)
+    player = Player(now + 1, STEPS + 1, f"After {now} of {STEPS}" if now else "The prior", 4, setting="step")
     summary = f"after {now}, weights " + ", ".join(map(percent, weights[now]))
     return Scene(panels, notes, ("main weights", "main notes"), (5, 3.8), (3, 2), player, summary)
 

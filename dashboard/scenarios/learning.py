@@ -19,12 +19,13 @@ from dashboard.settings import Choice, Ladder, Seed, Several, Slider, Toggle, de
 
 SYMBOLS = dict(zip(PARAMETERS, ("μ₀", "Σ₀", "μₚ", "Ψ", "Σₚ", "μₘ", "Φ", "Σₘ")))
 ITERATIONS = (0, *(count for count in decades(1, 2000) if count.is_integer()), inf)
+RUN_UP = 6  # steps that EM repeats when it goes on: its test of convergence looks back over the last few
 
 
 @dataclass(frozen=True)
 class Settings:
     view: str = Choice("The states are", {"em": "Hidden", "supervised": "Given"}).at("em")
-    iteration: float = Ladder("Iteration shown", ITERATIONS, help="∞ is the last one.").at(inf)
+    iteration: float = Ladder("Iteration shown", ITERATIONS).at(inf)
     guess: float = Ladder(
         "How bad the first guess is",
         decades(1, 100),
@@ -39,6 +40,7 @@ class Settings:
     missing: float = Slider("Share of values missing", 0.0, 0.6, 0.01).at(0.1)
     seed: int = Seed().at(1)
     iterations: int = Slider("Iterations, at most", 0, 2000, 1).at(300)
+    stopped: int = Slider("Stopped at iteration", 0, 2000, 1, up_to="iterations").at(0)  # 0 if it was not
     fit: bool = Toggle("Run EM").at(True)
     data: Dataset | None = Data().at(None)
 
@@ -107,12 +109,18 @@ def file_problem(s: Settings, data: Dataset) -> Problem:
     )
 
 
-def em_steps(s: Settings, progress: Progress) -> tuple[EMStep, ...]:
-    """Every model on EM's way."""
-    problem, steps = problem_of(s), []
-    for step in em(problem.guess, problem.sequences, s.learn, s.iterations):
+def em_steps(s: Settings, progress: Progress, earlier: tuple[EMStep, ...] = ()) -> tuple[EMStep, ...]:
+    """Every model on EM's way. The `earlier` steps of the same problem save time, and change no result."""
+    problem, limit = problem_of(s), min(s.stopped or s.iterations, s.iterations)
+    earlier = earlier[: limit + 1]
+    steps = list(earlier[:-RUN_UP])
+    resumed = len(steps)
+    start = earlier[resumed].model if resumed else problem.guess
+    for step in em(start, problem.sequences, s.learn, limit - resumed):
+        if resumed and (step.model.measurement.cov.diagonal() < 1e-6 * problem.guess.measurement.cov.diagonal()).any():
+            return em_steps(s, progress)  # whether a fit is degenerate is judged against the first guess
         steps.append(step)
-        progress(len(steps) / (s.iterations + 1), tuple(steps))
+        progress(len(steps) / (limit + 1), max(tuple(steps), earlier, key=len))
     return tuple(steps)
 
 

@@ -19,6 +19,13 @@ def touch(s: Settings, gesture: Gesture) -> Settings:
     return replace(s, iteration=float(min(max(iteration, 0), 2000)))
 
 
+def follow(before: Settings, after: Settings) -> Settings:
+    """When EM starts or goes on, the figure follows its latest iteration."""
+    if after.fit and (not before.fit or after.stopped < before.stopped):
+        return replace(after, iteration=inf)
+    return after
+
+
 def to_tracking(s: Settings, result: Learned) -> tuple[str, dict[str, Any]]:
     """Track the same data with the model, or else a new run drawn from it."""
     model = {"learned": flattened(result.model)}
@@ -33,7 +40,8 @@ EM = Slow(
     "Running EM",
     "fit",
     "Run EM",
-    stop=lambda s, steps: replace(s, iterations=len(steps) - 1, iteration=inf),
+    stopped="stopped",
+    shown="iteration",
 )
 DATA = ("system", "sequences", "length", "missing", "seed")
 NOISES = {"learn": ("transition.cov", "measurement.cov"), "iterations": 2000}
@@ -100,6 +108,7 @@ PAGE = Page(
         ),
     },
     handoff=Handoff("Track with this model", "tracking", to_tracking),
+    follow=follow,
 )
 
 if __name__ == "__main__":

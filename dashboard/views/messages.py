@@ -9,7 +9,7 @@ from dashboard.settings import changed
 
 def touch(s: Settings, gesture: Gesture) -> Settings:
     """Pick a time."""
-    return changed(s, step=min(gesture.x, s.steps))
+    return changed(s, step=gesture.x)
 
 
 MODEL, DATA = ("process", "noise"), {"Data": ("steps", "seed")}

@@ -153,7 +153,7 @@ def test_a_long_fit_shows_progress_stops_and_goes_to_tracking(tab):
     tab.page.get_by_role("button", name="Run EM").click()
     tab.page.locator(".gl-status progress").wait_for()
     tab.page.locator(".gl-status").get_by_role("button", name="Stop").click()
-    assert 0 < int(tab.settle().query["iterations"]) < 2000
+    assert 0 < int(tab.settle().query["stopped"]) < 2000
     tab.click("Track with this model").page.wait_for_url("**/tracking?**")
     assert tab.settle().query["motion"] == "learned" and "Kalman smoother" in tab.notes
 

@@ -99,6 +99,6 @@ def test_every_setting_can_be_reached(path):
     page = PAGES[path]
     listed = [(*study.controls, *sum(study.folded.values(), ())) for study in page.studies.values()]
     assert all(len(keys) == len(set(keys)) for keys in listed)
-    by_preset_or_player = {"view", "step", "moment", "learned", "compare", "timed", "fit"}
+    by_preset_or_player = {"view", "step", "moment", "learned", "compare", "timed", "fit", "stopped"}
     missing = {key for key, kind in page.kinds.items() if not isinstance(kind, Data)} - set().union(*listed)
     assert missing <= by_preset_or_player
