@@ -120,6 +120,23 @@ def span(*values: ArrayLike, pad: float = 0.06) -> tuple[float, float]:
     return math.floor((low - pad * width) / notch) * notch, math.ceil((high + pad * width) / notch) * notch
 
 
+def reach(usual: tuple[float, float], *values: ArrayLike) -> tuple[float, float]:
+    """The `usual` range of an axis, or a wider one if the finite `values` leave it.
+
+    An end moves only when it must, in steps that each take it √2 times as far from the usual middle.
+    """
+    joined = np.concatenate([np.ravel(value) for value in (usual, *values)])
+    joined = joined[np.isfinite(joined)]
+    middle, half = (usual[0] + usual[1]) / 2, (usual[1] - usual[0]) / 2
+
+    def moved(distance: float) -> float:
+        return half * 2 ** (math.ceil(2 * math.log2(distance / half)) / 2)
+
+    low = middle - moved(middle - joined.min()) if joined.min() < usual[0] else usual[0]
+    high = middle + moved(joined.max() - middle) if joined.max() > usual[1] else usual[1]
+    return float(low), float(high)
+
+
 def _packed(value: Any) -> Any:
     """An array in Plotly's base64 form. Single precision serves unless it lies far from 0."""
     if isinstance(value, np.generic):

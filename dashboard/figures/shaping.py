@@ -1,13 +1,18 @@
 """A 2-D Gaussian that can be shaped by hand: its handles, and what dragging one of them asks for."""
 
+import math
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
-from core import Gaussian
+from core import Gaussian, covariance_2d
 from core.batch import Array
 from dashboard.figures.marks import RADIUS_95
 from dashboard.figures.scene import Handles
 from dashboard.figures.theme import BLUE
 from dashboard.page import Gesture
+from dashboard.settings import S, changed, kinds
 
 
 def principal_axes(gaussian: Gaussian) -> Array:
@@ -26,15 +31,49 @@ def shape_handles(gaussian: Gaussian, name: str = "shape", color: str = BLUE, ra
     )
 
 
-def reshaped(gaussian: Gaussian, gesture: Gesture, keys: str, radius: float = RADIUS_95) -> dict[str, float]:
-    """The changes that a drag asks for. `keys` names the settings of μ₁, μ₂, s₁, s₂ and ρ."""
+def _furthest(start: float, goal: float, allowed: Callable[[float], bool]) -> float:
+    """The allowed value nearest to `goal`, by bisection from a `start` that is allowed."""
+    if allowed(goal):
+        return goal
+    for _ in range(30):
+        middle = (start + goal) / 2
+        if allowed(middle):
+            start = middle
+        else:
+            goal = middle
+    return start
+
+
+def reshaped(settings: S, gesture: Gesture, keys: str, radius: float = RADIUS_95) -> S:
+    """The settings after a drag. `keys` names those of μ₁, μ₂, s₁, s₂ and ρ.
+
+    The held axis always points at the pointer, and stops short of it at a slider's limit. The other
+    axis keeps its length, unless the limits rule that out in the new direction.
+    """
     names = keys.split()
     if gesture.index == 0:
-        return dict(zip(names, (gesture.x, gesture.y)))
-    held = (np.array([gesture.x, gesture.y]) - gaussian.mean) / radius
-    held = held if held.any() else np.array([1e-6, 0])
-    other = np.linalg.norm(principal_axes(gaussian)[gesture.index % 2])
-    across = other * np.array([-held[1], held[0]]) / np.linalg.norm(held)
-    cov = np.outer(held, held) + np.outer(across, across)
-    s1, s2 = np.sqrt(cov.diagonal())
-    return dict(zip(names[2:], (s1, s2, cov[0, 1] / (s1 * s2))))
+        return changed(settings, **dict(zip(names, (gesture.x, gesture.y))))
+    mean1, mean2, *shape = (getattr(settings, name) for name in names)
+    lengths = np.hypot(*principal_axes(Gaussian([mean1, mean2], covariance_2d(*shape))).T)
+    held, other = lengths[(gesture.index - 1) % 2], lengths[gesture.index % 2]
+    angle = math.atan2(gesture.y - mean2, gesture.x - mean1)
+    cos, sin = math.cos(angle), math.sin(angle)
+    asked = max(math.hypot(gesture.x - mean1, gesture.y - mean2) / radius, 1e-6)
+    declared: dict[str, Any] = kinds(type(settings))
+    sliders = [declared[name] for name in names[2:]]
+
+    def shape_of(along: float, across: float) -> tuple[float, float, float]:
+        """s₁, s₂ and ρ, from the standard deviations along the held axis and across it."""
+        s1, s2 = math.hypot(along * cos, across * sin), math.hypot(along * sin, across * cos)
+        return s1, s2, (along**2 - across**2) * cos * sin / (s1 * s2)
+
+    def allowed(along: float, across: float) -> bool:
+        values = shape_of(along, across)
+        return all(slider.low - 1e-9 <= value <= slider.high + 1e-9 for slider, value in zip(sliders, values))
+
+    if not allowed(asked, other):
+        circle = min(max(held, sliders[0].low), sliders[0].high)  # is allowed in any direction
+        if not allowed(held, other):
+            held, other = circle, _furthest(circle, other, lambda across: allowed(circle, across))
+        asked = _furthest(held, asked, lambda along: allowed(along, other))
+    return changed(settings, **dict(zip(names[2:], shape_of(asked, other))))

@@ -13,8 +13,8 @@ def touch(s: Settings, gesture: Gesture) -> Settings:
     if gesture.target == "given":
         return changed(s, given=gesture.y)
     if gesture.target == "likelihood":
-        return changed(s, **reshaped(scenario.multiplied(s).likelihood, gesture, "x1 x2 noise1 noise2 noise_rho"))
-    return changed(s, **reshaped(scenario.joint_of(s), gesture, "mean1 mean2 s1 s2 rho"))
+        return reshaped(s, gesture, "x1 x2 noise1 noise2 noise_rho")
+    return reshaped(s, gesture, "mean1 mean2 s1 s2 rho")
 
 
 SHAPE = ("rho", "s1", "s2")

@@ -12,7 +12,7 @@ def touch(s: Settings, gesture: Gesture) -> Settings:
     """Drag the mean, the end of an axis, or the dotted ball's radius."""
     if gesture.target == "radius":
         return changed(s, a=gesture.x - s.mean1)
-    return changed(s, **reshaped(scenario.balls(s).gaussian, gesture, "mean1 mean2 s1 s2 rho", figures.HANDLE_RADIUS))
+    return reshaped(s, gesture, "mean1 mean2 s1 s2 rho", figures.HANDLE_RADIUS)
 
 
 SHAPE, MEAN = ("rho", "s1", "s2"), {"Mean": ("mean1", "mean2")}

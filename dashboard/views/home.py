@@ -87,7 +87,7 @@ def draw(s: Settings, result: Topics) -> Scene:
 def touch(s: Settings, gesture: Gesture) -> Settings:
     """Shape the Gaussian, or move a point."""
     if gesture.target == "shape":
-        return changed(s, **reshaped(topics(s).gaussian, gesture, "mean1 mean2 s1 s2 rho"))
+        return reshaped(s, gesture, "mean1 mean2 s1 s2 rho")
     return changed(s, **{gesture.target: edited({"track": s.track, "points": s.points}[gesture.target], gesture)})
 
 

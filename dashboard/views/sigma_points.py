@@ -1,18 +1,15 @@
 """The sigma-points page."""
 
-from core import Gaussian, covariance_2d
 from dashboard.figures import sigma_points as figures
 from dashboard.figures.shaping import reshaped
 from dashboard.page import Gesture, Page, Preset, Study
 from dashboard.scenarios import sigma_points as scenario
 from dashboard.scenarios.sigma_points import Settings
-from dashboard.settings import changed
 
 
 def touch(s: Settings, gesture: Gesture) -> Settings:
     """Shape the input."""
-    source = Gaussian([s.mean1, s.mean2], covariance_2d(s.s1, s.s2, s.rho))
-    return changed(s, **reshaped(source, gesture, "mean1 mean2 s1 s2 rho"))
+    return reshaped(s, gesture, "mean1 mean2 s1 s2 rho")
 
 
 PAGE = Page(
