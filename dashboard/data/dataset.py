@@ -13,6 +13,12 @@ from core.batch import Array
 
 SECONDS_IN = {"date": 1e-3, "s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "clock": 1.0}
 UNITS = (("years", 365.25 * 86400), ("days", 86400), ("hours", 3600), ("minutes", 60), ("seconds", 1))
+PASTED = "pasted table"
+
+
+def pasted_name(content: bytes) -> str:
+    """A paste is named by its content, so that a link to one is never given another."""
+    return f"{PASTED} {hashlib.sha256(content.strip()).hexdigest()[:10]}"
 
 
 class Roles(NamedTuple):
@@ -51,21 +57,31 @@ class Dataset:
         """The names of the value columns."""
         return [name for name in (self.roles.first, self.roles.second) if name]
 
+    @property
+    def pasted(self) -> bool:
+        """Whether it came from a paste, so that no file holds it."""
+        return self.name.startswith(PASTED)
+
+    def may_be(self, name: str) -> bool:
+        """Whether the file or paste called `name` is this one. Some stored links say only that it was a paste."""
+        return name == self.name or (self.name == PASTED and name.startswith(PASTED))
+
     def without_rows(self) -> "Dataset":
         """What a link may say of a file that its owner has not shared."""
         return self if self.bundled else Dataset(self.name, self.roles)
 
     @cached_property
-    def _digest(self) -> bytes:
+    def digest(self) -> bytes:
+        """Equal for equal data sets, and for no others."""
         facts = repr((self.name, self.roles, self.group_names, self.clock, self.offset, self.bundled)).encode()
         arrays = (np.where(np.isnan(array), np.inf, array) + 0.0 for array in (self.along, self.values, self.groups))
         return hashlib.sha256(facts + b"".join(array.tobytes() for array in arrays)).digest()
 
     def __hash__(self) -> int:
-        return hash(self._digest)
+        return hash(self.digest)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Dataset) and self._digest == other._digest
+        return isinstance(other, Dataset) and self.digest == other.digest
 
     @cached_property
     def _scale(self) -> tuple[float, float, str]:

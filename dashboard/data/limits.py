@@ -6,6 +6,7 @@ COLUMNS = 200
 CELLS = 12_000_000
 GPX_POINTS = 150_000  # the GPX library holds the whole document, at about 2 kB a point
 LINK_ROWS = 200
+PASTE_LETTERS = 2_000_000
 
 
 class Ambiguous(ValueError):

@@ -61,7 +61,7 @@ def _literal(value: Any, page: Page, copy: "_Copy") -> str:
     if value.bundled:
         copy.imports.add("from dashboard.data.dataset import bundled")
         return f"bundled({value.bundled!r})"
-    if value.rows > LINK_ROWS:
+    if value.rows > LINK_ROWS and not value.pasted:
         copy.imports |= {"from dashboard.data.dataset import Roles", "from dashboard.data.roles import load"}
         needs = getattr(page.kinds["data"], "needs", "")
         return f"load({value.name!r}, {value.roles!r}, {needs!r}, **{dict(value.options)!r})"

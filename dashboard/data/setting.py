@@ -26,11 +26,8 @@ class Data(Kind):
     def encode(self, value: Dataset | None) -> str:
         if value is None or value.bundled:
             return value.bundled if value else ""
-        content: dict[str, Any] = {"name": value.name, "roles": value.roles}
-        if value.rows:
-            content |= {key: getattr(value, key) for key in ("clock", "offset", "group_names")}
-            content |= {key: getattr(value, key).T.tolist() for key in ("along", "values", "groups")}
-        packed = zlib.compress(json.dumps(content, separators=(",", ":")).encode(), 9)
+        text = json.dumps(content_of(value), separators=(",", ":"), default=np.ndarray.tolist)
+        packed = zlib.compress(text.encode(), 9)
         return "file." + base64.urlsafe_b64encode(packed).decode().rstrip("=")
 
     def decode(self, text: str) -> Dataset | None:
@@ -40,7 +37,7 @@ class Data(Kind):
             packed = base64.urlsafe_b64decode(text.removeprefix("file.") + "==")
             unpacker = zlib.decompressobj()
             content = json.loads(unpacker.decompress(packed, UNPACKED))
-            data = _rebuilt(content)
+            data = rebuilt(content, LINK_ROWS)
             columns = {"pairs": [2], "track": [1, 2], "curve": [1]}[self.needs]
             if unpacker.eof and (len(data.labels) in columns or not data.rows):
                 return data
@@ -49,8 +46,17 @@ class Data(Kind):
         raise ValueError("is not a whole data set for this page")
 
 
-def _rebuilt(content: dict[str, Any]) -> Dataset:
-    """A data set from JSON that anyone may have written."""
+def content_of(data: Dataset) -> dict[str, Any]:
+    """What a data set is made of, as plain values and arrays. Each value column is a row of `values`."""
+    content: dict[str, Any] = {"name": data.name, "roles": data.roles}
+    if data.rows:
+        content |= {key: getattr(data, key) for key in ("clock", "offset", "group_names")}
+        content |= {key: getattr(data, key).T for key in ("along", "values", "groups")}
+    return content
+
+
+def rebuilt(content: dict[str, Any], most_rows: int) -> Dataset:
+    """A data set from `content_of`, which anyone may have written."""
     along_name, first, second, group, pick, geographic = content["roles"]
     roles = Roles(*(str(name)[:80] for name in (along_name, first, second, group, pick)), bool(geographic))  # type: ignore[call-arg, arg-type]
     data = Dataset(str(content["name"])[:200], roles)
@@ -63,7 +69,7 @@ def _rebuilt(content: dict[str, Any]) -> Dataset:
     if not (
         along.shape == groups.shape == (len(along),)
         and values.shape == (len(along), len(data.labels))
-        and 0 < len(along) <= LINK_ROWS
+        and 0 < len(along) <= most_rows
         and 0 <= groups.min() <= groups.max() < len(names)
         and data.clock in ("", *SECONDS_IN)
     ):
