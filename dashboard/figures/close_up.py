@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from core import Gaussian
+from core import Gaussian, LinearGaussian
+from core.batch import Array
 from core.linalg import inverse
 from dashboard.figures import marks, tracking
-from dashboard.figures.estimates import is_linear
+from dashboard.figures.estimates import axis_titles
 from dashboard.figures.notes import formula, heading, number, sentence
-from dashboard.figures.scene import Note, Panel, Player, Scene, axis, layout, span
+from dashboard.figures.scene import Note, Panel, Player, Scene, Trace, axis, layout, span
 from dashboard.figures.theme import GREY, INK, LIKELIHOOD, POSTERIOR, PRIOR, Style
+from dashboard.scenarios.timeline import PHASES
 from dashboard.scenarios.tracking import CloseUp
-from dashboard.scenarios.worlds import Settings
-
-PHASES = ("predict", "measure", "update")
+from dashboard.scenarios.worlds import Settings, located
 
 
 def _evidence(ahead: Gaussian, after: Gaussian) -> Gaussian:
@@ -22,24 +22,27 @@ def _evidence(ahead: Gaussian, after: Gaussian) -> Gaussian:
     return Gaussian.trusted(ahead.mean + cov @ inverse(after.cov) @ (after.mean - ahead.mean), cov)
 
 
+def _linear_sensor(result: CloseUp) -> bool:
+    return isinstance(result.run.model.measurement, LinearGaussian)
+
+
 def _notes(result: CloseUp) -> list[Note]:
     step, x, t = result.step, result.run.xs[result.time], result.time + 1
-    linear = is_linear(result.run.model)
-    jacobians = [] if linear else [sentence("This is the EKF: Ψ and Φ are Jacobians at the latest mean.")]
     if result.phase == 0:
-        ahead = ("μ₊ = μ_{p} + Ψμ =", "Σ₊ = Σ_{p} + ΨΣΨᵀ =") if result.time else ("μ₊ = μ₀ =", "Σ₊ = Σ₀ =")
+        ahead, remark = ("μ₊ = μ₀ =", "Σ₊ = Σ₀ ="), "The first step starts from the prior."
+        if result.time and isinstance(result.run.model.transition, LinearGaussian):
+            ahead = "μ₊ = μ_{p} + Ψμ =", "Σ₊ = Σ_{p} + ΨΣΨᵀ ="
+            remark = "The Gaussian moves with the model, and the process noise adds to its covariance."
+        elif result.time:
+            ahead = "μ₊ = f_{p}(μ) =", "Σ₊ = Σ_{p} + ΨΣΨᵀ ="
+            remark = "This is the EKF: the mean moves with the model, and Ψ is the model's Jacobian at μ."
         return [
             heading(f"Step {t}: predict"),
             formula("μ =", result.before.mean[None], "ᵀ"),
             formula("Σ =", result.before.cov),
             formula(ahead[0], step.predicted.mean[None], "ᵀ"),
             formula(ahead[1], step.predicted.cov),
-            sentence(
-                "The mean moves with the model, and the process noise widens the Gaussian."
-                if result.time
-                else "The first step starts from the prior."
-            ),
-            *jacobians,
+            sentence(remark),
         ]
     if np.isnan(x).all():
         return [
@@ -47,18 +50,24 @@ def _notes(result: CloseUp) -> list[Note]:
             sentence("With no measurement, the prediction is the estimate."),
         ]
     if result.phase == 1:
+        expected = "μ_{m} − Φμ₊"
+        remark = (
+            f"The measurement lies {number(np.linalg.norm(step.whitener @ step.innovation), 2)}σ from its prediction."
+        )
+        if not _linear_sensor(result):
+            expected = "f_{m}(μ₊)"
+            remark += (
+                " This is the EKF, and Φ is the sensor's Jacobian at μ₊. "
+                "The likelihood is drawn as linearised there, so it can lie far from the measurement."
+            )
         return [
             heading(f"Step {t}: measure"),
             formula("x =", x[None], "ᵀ"),
             formula("Φ =", step.measurement.matrix),
             formula("Σ_{m} =", step.measurement.cov),
-            formula("Innovation ν = x − μ_{m} − Φμ₊ =", step.innovation[None], "ᵀ"),
+            formula(f"Innovation ν = x − {expected} =", step.innovation[None], "ᵀ"),
             formula("Its covariance S = ΦΣ₊Φᵀ + Σ_{m} =", step.innovation_cov),
-            sentence(
-                f"The measurement lies {number(np.linalg.norm(step.whitener @ step.innovation), 2)}σ from "
-                "its prediction."
-            ),
-            *jacobians,
+            sentence(remark),
         ]
     return [
         heading(f"Step {t}: update, in gain form"),
@@ -71,9 +80,20 @@ def _notes(result: CloseUp) -> list[Note]:
     ]
 
 
+def _measurement(s: Settings, x: Array) -> tuple[list[Trace], list[Array]]:
+    """A range and bearing as a point, or a bearing as a ray from the sensor; and the points to keep in view."""
+    if s.sensor == "range_bearing":
+        place = located(s, x[None])[0]
+        return [marks.dots(place, LIKELIHOOD.color, "Measurement", 12, symbol="x")], [place]
+    if s.sensor == "bearing":
+        ray = np.vstack([(s.sensor_x, s.sensor_y), located(s, x[None], 1000)])
+        return [marks.guide(ray.T, Style(LIKELIHOOD.color, width=1.4), "Measured bearing")], []
+    return [], []
+
+
 def draw(s: Settings, result: CloseUp) -> Scene:
     """The Gaussians of this step so far. The axes hold still through its three phases."""
-    world, step = result.run.world, result.step
+    world, step, x = result.run.world, result.step, result.run.xs[result.time]
     player = Player(
         3 * result.time + result.phase + 1, 3 * s.steps, f"Step {result.time + 1}: {PHASES[result.phase]}", 1.2
     )
@@ -84,36 +104,39 @@ def draw(s: Settings, result: CloseUp) -> Scene:
         return Scene(
             [], [sentence("The filter has diverged by this step.", warning=True)], ("notes",), (1,), player=player
         )
-    measured = not np.isnan(result.run.xs[result.time]).all()
+    measured = not np.isnan(x).all()
     evidence, truth = _evidence(ahead, after), world.drawn(result.run.states[result.time])
-    stages = [(before, Style(GREY, "dot"), "Last estimate")] * bool(result.time) + [(ahead, PRIOR, "Prediction")]
-    stages += [(evidence, LIKELIHOOD, "Measurement")] * (measured and result.phase > 0) + [
-        (after, POSTERIOR, "Update")
-    ] * (result.phase > 1)
+    stages = [(before, Style(GREY, "dot"), "Last estimate")] if result.time else []
+    stages.append((ahead, PRIOR, "Prediction"))
+    if measured and result.phase > 0:
+        stages.append((evidence, LIKELIHOOD, "Measurement" if _linear_sensor(result) else "Linearised likelihood"))
+    if measured and result.phase > 1:
+        stages.append((after, POSTERIOR, "Update"))
 
-    framed = [before, ahead, after] + [evidence] * bool(
-        measured and evidence.deviation.max() < 8 * ahead.deviation.max()
-    )
-    ends = [
-        span(*(each.mean[i] + np.array([-2.7, 2.7]) * each.deviation[i] for each in framed), pad=0)
-        for i in range(ahead.size)
-    ]
+    sensed, points = _measurement(s, x) if measured else ([], [])
+    framed = [before, ahead, after]
+    if measured and evidence.deviation.max() < 8 * ahead.deviation.max():  # a wider one would dwarf the step
+        framed.append(evidence)
+    corners = [each.mean + sign * 2.7 * each.deviation for each in framed for sign in (-1, 1)]
+    ends = [span(values, pad=0.02) for values in np.transpose([*corners, *points, truth])]
+    axes = [axis(title, each) for title, each in zip(axis_titles(s, ahead.size), ends)]
     if ahead.size == 1:
         traces = [marks.line(marks.bell(each, ends[0]), style, name, fill=0.1) for each, style, name in stages]
-        frame = layout(
-            axis("position", ends[0]), axis("density", (0, 0.44 / (min(each.deviation[0] for each in framed) or 1)))
-        )
+        axes.append(axis("density", (0, 0.44 / (min(each.deviation[0] for each in framed) or 1))))
         truth = np.append(truth, 0)
     else:
         traces = [marks.ellipse(each, style, f"{name}, 95%", fill=0.1, points=129) for each, style, name in stages]
         traces += [marks.dots(each.mean, style.color, size=8) for each, style, _ in stages]
-        traces += [marks.arrow(before.mean, ahead.mean, Style(PRIOR.color, width=1.5))] * bool(result.time)
-        traces += [marks.arrow(ahead.mean, after.mean, Style(POSTERIOR.color, width=1.5))] * (
-            measured and result.phase > 1
-        )
-        frame = layout(axis("x", ends[0]), axis("y", ends[1]), equal=True)
-    traces += [marks.dots(truth, INK, "Truth", 11, symbol="diamond") | {"cliponaxis": False}] * s.truth
-    return Scene([Panel("main", traces, frame)], _notes(result), columns=(5, 4.3), player=player, summary=player.label)
+        if result.time:
+            traces.append(marks.arrow(before.mean, ahead.mean, Style(PRIOR.color, width=1.5)))
+        if result.phase > 0:
+            traces += sensed
+        if measured and result.phase > 1:
+            traces.append(marks.arrow(ahead.mean, after.mean, Style(POSTERIOR.color, width=1.5)))
+    if s.truth:
+        traces.append(marks.dots(truth, INK, "Truth", 11, symbol="diamond") | {"cliponaxis": False})
+    panel = Panel("main", traces, layout(axes[0], axes[1], equal=ahead.size == 2))
+    return Scene([panel], _notes(result), columns=(5, 4.3), player=player, summary=player.label)
 
 
 def equations(s: Settings, result: CloseUp) -> list[str]:

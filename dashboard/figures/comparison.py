@@ -3,12 +3,22 @@
 import numpy as np
 
 from dashboard.figures import marks
-from dashboard.figures.estimates import method_names
+from dashboard.figures.estimates import HUGE, axis_titles, method_names
 from dashboard.figures.notes import fixed, number, sentence, table, tex
 from dashboard.figures.scene import Panel, Scene, axis, layout, log_axis, span
 from dashboard.figures.theme import GREY, METHODS, TRUTH
 from dashboard.scenarios.tracking import RUNS, Comparison
 from dashboard.scenarios.worlds import Settings, world_of
+
+
+def _in_every_run(s: Settings) -> str:
+    """A sentence on the occlusion and the outliers, if there are any."""
+    hidden = range(s.gap_start, min(s.gap_start + s.gap_length, s.steps + 1))
+    outliers = len({int(step) for step, *_ in s.outliers if step <= s.steps and int(step) not in hidden})
+    parts = ["the occlusion"] if hidden else []
+    if outliers:
+        parts.append("your outlier" if outliers == 1 else f"your {outliers} outliers")
+    return f" Every run has {' and '.join(parts)}." if parts else ""
 
 
 def draw(s: Settings, result: Comparison) -> Scene:
@@ -67,16 +77,17 @@ def draw(s: Settings, result: Comparison) -> Scene:
         marks.line(curve(means[s.run - 1]), METHODS[key]._replace(width=1.8))
         for key, means in result.trials.means.items()
     ]
-    x, y = (
-        axis(title, span(values, pad=0.2))
-        for title, values in zip(("step", "position") if flat else "xy", curve(truth))
-    )
+    paths = np.vstack([truth, *(means[s.run - 1] for means in result.trials.means.values())])
+    axes = [
+        axis(title, span(values[abs(values) < HUGE], pad=0.1))
+        for title, values in zip(axis_titles(s, truth.shape[1]), paths.T)
+    ]
     panels.insert(
         0,
         Panel(
             "main",
             [*one, marks.guide(curve(truth), TRUTH, "Truth")],
-            layout(steps if flat else x, y, f"Run {s.run}", equal=not flat),
+            layout(steps if flat else axes[0], axes[-1], f"Run {s.run}", equal=not flat),
         ),
     )
     notes = [
@@ -85,7 +96,7 @@ def draw(s: Settings, result: Comparison) -> Scene:
         ),
         sentence(
             f"An honest filter's NEES averages {result.size}, the size of the state: at each step, "
-            f"from {fixed(result.band[0])} to {fixed(result.band[1])}. Diverged runs are not averaged."
+            f"from {fixed(result.band[0])} to {fixed(result.band[1])}. Diverged runs are not averaged.{_in_every_run(s)}"
         ),
     ]
     summary = "RMSE " + ", ".join(f"{name} {rmse}" for name, rmse, *_ in rows)

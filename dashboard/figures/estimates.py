@@ -7,8 +7,9 @@ from core.batch import Array
 from dashboard.figures import marks
 from dashboard.figures.scene import Trace
 from dashboard.figures.theme import Style
+from dashboard.scenarios.worlds import Settings
 
-SMOOTHERS = ("smoother", "uks")
+HUGE = 1e30  # a value beyond this has diverged, and is not drawn
 
 
 def is_linear(model: StateSpaceModel) -> bool:
@@ -42,6 +43,29 @@ def over_time(times: Array, estimate: Gaussian, style: Style, name: str, opacity
     else:
         edges = times, mean - half, mean + half
     return [marks.band(*edges, style.color, opacity=opacity), marks.line((times, mean), style, name)]
+
+
+def extent(estimate: Gaussian) -> Array:
+    """The lower and then the upper corners (2T, axes) of the boxes round an estimate's 95% regions, for axes."""
+    with np.errstate(all="ignore"):
+        half = (marks.DEVIATIONS_95 if estimate.size == 1 else marks.RADIUS_95) * estimate.deviation
+        corners = np.vstack([estimate.mean - half, estimate.mean + half])
+    return np.where(abs(corners) < HUGE, corners, np.nan)
+
+
+def axis_titles(s: Settings, axes: int) -> tuple[str, ...]:
+    """The names of the coordinates that are drawn."""
+    if axes == 1:
+        return ("angle (radians)" if s.motion == "pendulum" else "position",)
+    return ("sideways u", "depth w") if s.motion == "pedestrian" else ("x", "y")
+
+
+def innovation_dots(times: Array, values: Array, limit: float, color: str, size: float) -> list[Trace]:
+    """Innovations (N,) in standard deviations. Those beyond `limit` are drawn at it, as crosses."""
+    far = abs(values) > limit
+    name = f"Innovation beyond {limit:g}σ" if far.any() else ""
+    crosses = marks.dots((times[far], limit * np.sign(values[far])), color, name, 8, symbol="x") | {"hoverinfo": "skip"}
+    return [marks.cloud((times, np.where(far, np.nan, values)), color, size=size), crosses]
 
 
 def thin(style: Style) -> Style:

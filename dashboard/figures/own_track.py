@@ -4,12 +4,13 @@ import numpy as np
 
 from core import Gaussian
 from dashboard.figures import marks
-from dashboard.figures.estimates import over_time, thin
+from dashboard.figures.estimates import innovation_dots, over_time, thin
 from dashboard.figures.notes import fixed, heading, number, sentence, table, tex
 from dashboard.figures.scene import Note, Panel, Scene, Trace, axis, layout, span
 from dashboard.figures.theme import GREY, METHODS, PINK, VERMILION, Style, faint
-from dashboard.figures.tracking import FILTER_EQUATIONS
+from dashboard.figures.tracking import FILTER_EQUATIONS, model_equations
 from dashboard.scenarios.own_track import Tracked
+from dashboard.scenarios.parameters import unflattened
 from dashboard.scenarios.worlds import Settings
 from dashboard.text import as_label
 
@@ -52,7 +53,9 @@ def _in_time(result: Tracked, column: int, name: str, x_label: str) -> Panel:
         traces += map(_merged, map(list, zip(*pieces)))
     ahead = np.arange(len(record.times) - 1, len(times))
     forecast = over_time(times[ahead], each.smoothed[ahead], FORECAST, "Forecast, 95%") * (len(ahead) > 1)
-    y = axis(as_label(record.labels[column]), span(record.values[:, column], each.smoothed.mean[:, 0], pad=0.12))
+    # Not the filter's band, which is as wide as can be until the first rows have fixed the state.
+    framed = [trace["y"] for trace in traces if trace["mode"] != "none"] + [trace["y"] for trace in forecast]
+    y = axis(as_label(record.labels[column]), span(*framed))
     return Panel(name, traces + forecast, layout(axis(x_label, span(times, pad=0.01)), y))
 
 
@@ -77,10 +80,7 @@ def _in_plane(result: Tracked) -> Panel:
     traces.append(rings(np.linspace(0, len(record.times) - 1, 25).astype(int), METHODS["smoother"]))
     if len(ahead := np.arange(len(record.times) - 1, len(mean))) > 1:
         traces += [marks.line(mean[ahead].T, FORECAST, "Forecast"), rings(ahead[[len(ahead) // 2, -1]], FORECAST)]
-    x, y = (
-        axis(as_label(label), span(values, estimate))
-        for label, values, estimate in zip(record.labels, record.values.T, mean.T)
-    )
+    x, y = (axis(as_label(label), span(*(trace[side] for trace in traces))) for label, side in zip(record.labels, "xy"))
     return Panel("main", traces, layout(x, y, equal=True))
 
 
@@ -127,20 +127,15 @@ def draw(s: Settings, result: Tracked) -> Scene:
     surprises = [marks.band(span(record.times), -marks.DEVIATIONS_95, marks.DEVIATIONS_95, GREY, opacity=0.14)]
     for each in result.tracks:
         rows = marks.scattered(each.innovations)
-        surprises.append(
-            marks.cloud(
-                (result.times[rows], each.innovations[rows].clip(-6, 6)),
-                METHODS["filter"].color,
-                size=4 if len(rows) < 500 else 2,
-            )
-        )
+        size = 4 if len(rows) < 500 else 2
+        surprises += innovation_dots(result.times[rows], each.innovations[rows], 6, METHODS["filter"].color, size)
     panels.append(
         Panel(
             "side",
             surprises,
             layout(
                 axis(x_label, span(record.times, pad=0.01)),
-                axis("innovation, in σ", (-6.3, 6.3)),
+                axis("innovation, in σ", (-6.6, 6.6)),
                 "95% belong in the band",
             ),
         )
@@ -173,8 +168,10 @@ def draw(s: Settings, result: Tracked) -> Scene:
 
 
 def equations(s: Settings, result: Tracked) -> list[str]:
-    """Each column's model, for a time step Δ."""
+    """The learned model, or else each column's, for a time step Δ."""
     lines = []
+    if s.data_motion == "learned":
+        lines = model_equations(unflattened(s.learned, s.believed_process, s.believed_noise**2))
     for fit in result.fitted.fits:
         step = (
             r"\Psi=1,\quad\Sigma_p=q\Delta"

@@ -2,30 +2,23 @@
 
 import numpy as np
 
-from core import FilterRun, NonlinearGaussian, diagnostics
+from core import FilterRun, NonlinearGaussian, StateSpaceModel, diagnostics
 from core.batch import Array
 from core.tracking.particle import ParticleRun
 from dashboard.figures import marks
-from dashboard.figures.estimates import SMOOTHERS, is_linear, method_names, over_time, thin
+from dashboard.figures.estimates import axis_titles, extent, innovation_dots, is_linear, method_names, over_time, thin
 from dashboard.figures.marks import revealed
 from dashboard.figures.notes import fixed, number, percent, sentence, table, tex
 from dashboard.figures.scene import Handles, Note, Panel, Player, Scene, Trace, axis, layout, span
 from dashboard.figures.theme import GREY, INK, METHODS, TRUTH, VIOLET, Style, faint
+from dashboard.scenarios.timeline import passes, run_frame
 from dashboard.scenarios.tracking import CLOUD, Run, Score, scores
-from dashboard.scenarios.worlds import Settings
+from dashboard.scenarios.worlds import SMOOTHERS, Settings, located
 
-RING = 3.0  # bearings alone are drawn at this distance from the sensor
 ELLIPSES = 8  # along a track
 CORNERS = 25  # points of each ellipse
 HIDDEN = VIOLET
-
-
-def located(s: Settings, xs: Array) -> Array:
-    """Where measurements (T, M) are drawn in the plane."""
-    if s.sensor not in ("range_bearing", "bearing"):
-        return xs
-    reach = xs[:, :1] if s.sensor == "range_bearing" else RING
-    return (s.sensor_x, s.sensor_y) + reach * np.column_stack([np.cos(xs[:, -1]), np.sin(xs[:, -1])])
+TWINS = {"ukf": "filter", "iekf": "filter", "uks": "smoother"}  # what each is on a linear model
 
 
 def _way(key: str) -> str:
@@ -48,9 +41,9 @@ def _occlusion(s: Settings, low: float, high: float) -> tuple[list[Trace], list[
 
 def _in_time(s: Settings, run: Run, scored: dict[str, Score], names: dict[str, str]) -> Panel:
     times, truth = np.arange(1, s.steps + 1), run.world.drawn(run.states)[:, 0]
-    ends = span(truth, run.xs, pad=0.15)
+    ends = span(truth, run.xs, *(extent(score.drawn) for score in scored.values()), pad=0.08)
     traces, handles = _occlusion(s, *ends)
-    twins = {"ukf": "filter", "iekf": "filter", "uks": "smoother"} if is_linear(run.model) else {}
+    twins = TWINS if is_linear(run.model) else {}
     for key, score in scored.items():
         band, mean = over_time(times, score.drawn, METHODS[key], f"{names[key]}, 95%")
         traces += [revealed(trace, _way(key)) for trace in ([mean] if twins.get(key) in scored else [band, mean])]
@@ -67,23 +60,23 @@ def _in_time(s: Settings, run: Run, scored: dict[str, Score], names: dict[str, s
     traces.append(dots | {"name": "Measured sine"} if s.sensor == "sine" else dots)
     if s.truth:
         traces.append(revealed(marks.guide((times, truth), TRUTH, "Truth"), "forwards"))
-    y = axis("angle (radians)" if s.motion == "pendulum" else "position", ends)
+    y = axis(axis_titles(s, 1)[0], ends)
     return Panel("main", traces, layout(axis("step", (0, s.steps + 1)), y), [*handles, grips._replace(along="y")])
 
 
 def _in_plane(s: Settings, run: Run, scored: dict[str, Score], names: dict[str, str]) -> Panel:
     truth, every = run.world.drawn(run.states), -(-s.steps // ELLIPSES)
-    traces, handles, extent = [], [], [truth]
+    traces, handles, framed = [], [], [truth, *(extent(score.drawn) for score in scored.values())]
     gap = np.arange(s.gap_start - 1, min(s.gap_start - 1 + s.gap_length, s.steps))
     if len(gap) and s.truth:
         traces.append(marks.guide(truth[gap].T, Style(faint(HIDDEN, 0.18), width=22)))
     if s.sensor != "camera":
         dots, grips = _measurements(*located(s, run.xs).T)
         traces, handles = [*traces, dots], [grips]
-        extent.append(located(s, run.xs)[np.isin(np.arange(s.steps) + 1, [row[0] for row in s.outliers])])
+        framed.append(located(s, run.xs))
     if s.sensor in ("range_bearing", "bearing", "camera"):
         at = np.array([0, -1] if s.sensor == "camera" else [s.sensor_x, s.sensor_y])
-        extent.append(at[None])
+        framed.append(at[None])
         traces.append(marks.dots(at, INK, "Camera" if s.sensor == "camera" else "Sensor", 17, symbol="triangle-up"))
         if s.sensor != "camera":
             handles.append(Handles("sensor", at, "Drag the sensor", INK))
@@ -112,9 +105,8 @@ def _in_plane(s: Settings, run: Run, scored: dict[str, Score], names: dict[str, 
     if s.truth:
         traces.append(revealed(marks.guide(truth.T, TRUTH, "Truth"), "forwards"))
         traces.append(marks.words(truth[0], ["  start"], at="bottom right"))
-    x, y = (span(values, pad=0.1) for values in np.vstack(extent).T)
-    titles = ("sideways u", "depth w", "From above") if s.sensor == "camera" else ("x", "y", "")
-    return Panel("main", traces, layout(axis(titles[0], x), axis(titles[1], y), titles[2], equal=True), handles)
+    x, y = (axis(title, span(values, pad=0.02)) for title, values in zip(axis_titles(s, 2), np.vstack(framed).T))
+    return Panel("main", traces, layout(x, y, "From above" if s.sensor == "camera" else "", equal=True), handles)
 
 
 def _camera(s: Settings, run: Run) -> Panel:
@@ -132,17 +124,17 @@ def _camera(s: Settings, run: Run) -> Panel:
             marks.joined(box[::every, [[0, 1], [2, 1], [2, 3], [0, 3], [0, 1]]]), style, key * (key not in METHODS)
         )
         traces.append(revealed(outline, "smoother" if key in SMOOTHERS else "filter", 6) if s.step else outline)
-    x, y = (span(run.xs[:, i::2].clip(-3, 3)) for i in (0, 1))
+    x, y = (span(run.xs[:, i::2]) for i in (0, 1))
     return Panel("side", traces, layout(axis("u/(1+w)", x), axis("v/(1+w)", y), "As the camera sees it", equal=True))
 
 
 def _innovations(s: Settings, source: FilterRun, key: str, name: str) -> Panel:
-    """A filter's surprises, in standard deviations. Those off the axis are drawn at its edge."""
-    times, ends = np.arange(1, s.steps + 1), (-4.5, 4.5)
+    """A filter's surprises, in standard deviations."""
+    times, ends = np.arange(1, s.steps + 1), (-4.4, 4.4)
     traces, handles = _occlusion(s, *ends)
     traces.append(marks.band((0, s.steps + 1), -marks.DEVIATIONS_95, marks.DEVIATIONS_95, GREY, opacity=0.14))
-    white = diagnostics.standardized_innovations(source).clip(-4.3, 4.3)
-    traces.append(marks.cloud((np.repeat(times, white.shape[1]), white), METHODS[key].color, size=4))
+    white = diagnostics.standardized_innovations(source)
+    traces += innovation_dots(np.repeat(times, white.shape[1]), white.ravel(), 4, METHODS[key].color, 4)
     frame = layout(axis("step", (0, s.steps + 1)), axis("innovation, in σ", ends), f"{name}: 95% belong in the band")
     return Panel("side", traces, frame, handles)
 
@@ -183,23 +175,24 @@ def _notes(s: Settings, run: Run, scored: dict[str, Score], names: dict[str, str
         else [names[key], "diverged", "", ""]
         for key, score in scored.items()
     ]
-    notes = [table(("", "RMSE", "Truth in its 95%", "Log-lik."), rows, [METHODS[key].color for key in scored])]
-    if is_linear(run.model) and {"ukf", "uks", "iekf"} & set(scored):
-        notes.append(
-            sentence(
-                "This model is linear, so linearising is exact: the UKF and iterated EKF are the Kalman filter, "
-                "and their dashes lie on its line."
-            )
-        )
-    elif s.sensor == "camera":
-        notes.append(
-            sentence("One view cannot tell large and far from small and near, so the ellipses point at the camera.")
-        )
-    elif run.world.shown.shape[0] == 2:
-        notes.append(
-            sentence("Ellipses hold 95%." + " Bearings are drawn on a ring round the sensor." * (s.sensor == "bearing"))
-        )
-    return notes
+    head = (f"All {s.steps} steps", "RMSE", "Truth in its 95%", "Log-lik.")
+    remarks = _remarks(s, run, scored, names)
+    return [table(head, rows, [METHODS[key].color for key in scored]), *([sentence(remarks)] if remarks else [])]
+
+
+def _remarks(s: Settings, run: Run, scored: dict[str, Score], names: dict[str, str]) -> str:
+    """How to read the marks that are drawn."""
+    remarks = []
+    if is_linear(run.model) and (same := [key for key in TWINS if key in scored]):
+        pairs = ", and ".join(f"the {names[key].replace('Iter', 'iter')} is the {names[TWINS[key]]}" for key in same)
+        remarks.append(f"This model is linear, so linearising is exact: {pairs}.")
+    if run.world.shown.shape[0] == 2 and set(scored) - {"particles"}:
+        remarks.append("Ellipses hold 95%.")
+    if s.sensor == "camera":
+        remarks.append("One view cannot tell large and far from small and near.")
+    if s.sensor == "bearing":
+        remarks.append("Bearings are drawn on a ring round the sensor.")
+    return " ".join(remarks)
 
 
 def draw(s: Settings, run: Run) -> Scene:
@@ -208,17 +201,14 @@ def draw(s: Settings, run: Run) -> Scene:
     with np.errstate(all="ignore"):  # a diverged estimate is drawn up to where it diverged
         main = (_in_time if run.world.shown.shape[0] == 1 else _in_plane)(s, run, scored, names)
         panels = [main, *_beside(s, run, names)]
-    passes = ("Forwards", "Backwards")[: 1 + any(key in SMOOTHERS for key in scored)]
-    player = Player(
-        min(s.step, len(passes) * s.steps), len(passes) * s.steps, "The whole run", 30 if s.steps > 100 else 15, passes
-    )
+    player = Player(run_frame(s), len(passes(s)) * s.steps, "The whole run", 30 if s.steps > 100 else 15, passes(s))
     summary = "RMSE " + ", ".join(f"{names[key]} {number(score.rmse)}" for key, score in scored.items())
     return Scene(panels, _notes(s, run, scored, names), ("main notes", "main side"), (5, 3.4), (0, 1), player, summary)
 
 
-def equations(s: Settings, run: Run) -> list[str]:
-    """The model that the filters believe. A nonlinear part is shown by its Jacobian at the start."""
-    model, lines = run.model, []
+def model_equations(model: StateSpaceModel) -> list[str]:
+    """The motion and the sensor. A nonlinear part is shown by its Jacobian at the start."""
+    lines = []
     for part, (left, right), (slope, noise, other) in (
         (model.transition, ("w_t", "w_{t-1}"), (r"\Psi", r"\Sigma_p", "p")),
         (model.measurement, ("x_t", "w_t"), (r"\Phi", r"\Sigma_m", "m")),
@@ -236,16 +226,27 @@ def equations(s: Settings, run: Run) -> list[str]:
                 rf"{left}\sim\mathcal N(\mu_{other}+{slope} {right},{noise}),\qquad {slope}={tex(part.matrix)},"
                 rf"\qquad {noise}={tex(part.cov)}"
             )
+    return lines
+
+
+def equations(s: Settings, run: Run) -> list[str]:
+    """The model that the filters believe, and the linear filter and smoother."""
+    lines = model_equations(run.model)
     if s.sensor == "camera":
         lines.append(
             r"f_m=\frac{(u_1,v_1,u_2,v_2)^\top}{1+w},\qquad\Phi=\frac1{1+w}\begin{bmatrix}I_4&-f_m\end{bmatrix},\qquad\Upsilon=I_4"
+        )
+    if not is_linear(run.model):
+        lines.append(
+            r"\text{At each step the EKF puts the tangent in place of }f\text{ below, "
+            r"and the UKF a regression on sigma points.}"
         )
     return [*lines, *FILTER_EQUATIONS]
 
 
 FILTER_EQUATIONS = (
-    r"\mu_+=\mu_p+\Psi\mu_{t-1},\quad\Sigma_+=\Sigma_p+\Psi\Sigma_{t-1}\Psi^\top,\quad K"
+    r"\text{Kalman filter: }\mu_+=\mu_p+\Psi\mu_{t-1},\quad\Sigma_+=\Sigma_p+\Psi\Sigma_{t-1}\Psi^\top,\quad K"
     r"=\Sigma_+\Phi^\top(\Sigma_m+\Phi\Sigma_+\Phi^\top)^{-1},\quad\mu_t=\mu_++K(x_t-\mu_m-\Phi\mu_+),\quad\Sigma_t=(I-K\Phi)\Sigma_+",
-    r"C_t=\Sigma_t\Psi^\top\Sigma_+^{-1},\quad\mu_{t|T}=\mu_t+C_t(\mu_{t+1|T}-\mu_+),\quad\Sigma_{t|T}=\Sigma_t+C_t(\Sigma_{t+1|T}-\Sigma_+)C_t^\top",
+    r"\text{RTS smoother: }C_t=\Sigma_t\Psi^\top\Sigma_+^{-1},\quad\mu_{t|T}=\mu_t+C_t(\mu_{t+1|T}-\mu_+),\quad\Sigma_{t|T}=\Sigma_t+C_t(\Sigma_{t+1|T}-\Sigma_+)C_t^\top",
     r"\text{Elsewhere }\Psi,\Phi,\Sigma_p,\Sigma_m\text{ are called }F,H,Q,R.",
 )

@@ -23,7 +23,8 @@ from core.linalg import inverse
 from core.tracking.loop import Step, filter_step
 from core.tracking.particle import ParticleRun
 from dashboard.page import Numbers, Progress
-from dashboard.scenarios.worlds import Settings, World, belief_of, occluded, world_of
+from dashboard.scenarios.timeline import close_up_step
+from dashboard.scenarios.worlds import Settings, World, belief_of, occluded, with_outliers, world_of
 
 RUNS = 200
 CLOUD = 100  # particles drawn at each step
@@ -75,12 +76,10 @@ def one_run(s: Settings, methods: tuple[str, ...] | None = None) -> Run:
     world, states, xs = happened(s)
     if not (abs(states) < 1e100).all():
         raise ValueError("This model's state grows without bound, so it cannot be simulated for so many steps.")
-    for step, *shift in s.outliers:
-        xs[int(step) - 1 : int(step), :2] += shift[: xs.shape[1]]
     model = belief_of(s)
     if s.motion != "learned":
         model = replace(model, initial=Gaussian.trusted(model.start.sample(1, s.seed + 10_000)[0], model.start.cov))
-    xs = occluded(s, xs)
+    xs = occluded(s, with_outliers(s, xs))
     return Run(world, model, states, xs, estimates(s, model, xs, s.methods if methods is None else methods, s.seed))
 
 
@@ -133,7 +132,8 @@ class CloseUp(NamedTuple):
 def close_up(s: Settings) -> CloseUp:
     """One step of the Kalman filter or the EKF."""
     run = one_run(s, ("filter",))
-    time, phase = divmod(min(s.moment, 3 * s.steps) - 1, 3)
+    number, phase = close_up_step(s)
+    time = number - 1
     before = run.estimates["filter"].states[time - 1] if time else run.model.start
     seen = ~np.isnan(run.xs[time])
     with np.errstate(all="ignore"):
@@ -169,16 +169,17 @@ class Trials(NamedTuple):
 
 
 def trials(s: Settings, progress: Progress) -> Trials:
-    """Each run starts from its own draw of the filters' prior."""
+    """Each run starts from its own draw of the filters' prior. All have the same occlusion and outliers."""
     world, model = world_of(s), belief_of(s)
     means, nees = {}, {}
     with np.errstate(all="ignore"):
         states, xs = simulate(world.model, s.steps, s.seed, RUNS)
+        xs = occluded(s, with_outliers(s, xs))
         for done, key in enumerate(s.methods):
             parts = []
             for runs in np.array_split(np.arange(RUNS), 50 if key == "particles" else 1):
                 progress((done + runs[0] / RUNS) / len(s.methods))
-                found = estimates(s, model, occluded(s, xs[runs]), (key,), s.seed + int(runs[0]))[key].states
+                found = estimates(s, model, xs[runs], (key,), s.seed + int(runs[0]))[key].states
                 parts.append((world.drawn(found.mean), diagnostics.nees(found, states[runs])))
             means[key], nees[key] = (np.concatenate(part).astype(np.float32) for part in zip(*parts))
         return Trials(world.drawn(states), means, nees)

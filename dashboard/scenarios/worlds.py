@@ -17,6 +17,7 @@ from dashboard.settings import Choice, Ladder, Rows, Seed, Several, Slider, Tabl
 
 DT = 0.5  # between steps
 STEPS = 300  # at most
+RING = 3.0  # bearings alone are drawn at this distance from the sensor
 LIVE_ROWS = 200_000  # of a file, up to which sliders refilter it
 
 
@@ -25,6 +26,9 @@ class Motion(NamedTuple):
     step: Callable[[float, int], Conditional]  # from the noise density and the number of axes
     start: tuple[tuple[float, ...], ...]  # the true first state: on a line if it can be, and in the plane
     sensors: tuple[str, ...] = ()  # if only its own will do
+    unit: str = "metres"  # of the positions
+    noise: float = 0.2  # the measurement noise, and
+    process: float = 0.1  # the process noise, that suit that unit
 
 
 def walking(density: float, axes: int) -> LinearGaussian:
@@ -44,8 +48,12 @@ MOTIONS = {
         "Oscillating", lambda q, axes: motion.oscillating(DT, q, axes, 0.4), ((6, 0), (9, 0, 0, 2.2))
     ),
     "turning": Motion("Turning", lambda q, axes: motion.turning(DT, q, 0.17), ((9, 2, 0, 1.4),)),
-    "pendulum": Motion("Pendulum", lambda q, axes: motion.pendulum(0.08, q), ((1.5, 0),), ("sine", "position")),
-    "pedestrian": Motion("Pedestrian", walking, ((-2.3, -1.2, -1.7, 0.6, 4),), ("camera",)),
+    "pendulum": Motion(
+        "Pendulum", lambda q, axes: motion.pendulum(0.08, q), ((1.5, 0),), ("sine", "position"), "radians", 0.25
+    ),
+    "pedestrian": Motion(
+        "Pedestrian", walking, ((-2.3, -1.2, -1.7, 0.6, 4),), ("camera",), "focal lengths", 0.015, 0.02
+    ),
 }
 SENSORS = {
     "range_bearing": "Range and bearing",
@@ -63,6 +71,7 @@ METHODS = {
     "particles": "Particles",
     "lag": "Fixed lag",
 }
+SMOOTHERS = ("smoother", "uks")  # the methods with a backward pass over the whole run
 DATA_MOTIONS = {
     "auto": "The likelier of the two",
     "brownian": "Brownian",
@@ -115,21 +124,28 @@ class Settings:
         "Dimensions", {"1": "1-D", "2": "2-D"}, when=lambda s: _made_up(s) and len(MOTIONS[s.motion].start) == 2
     ).at("2")
     sensor: str = Choice("Sensor", SENSORS, sensors_for, when=_made_up).at("range_bearing")
-    bearing_noise: float = Ladder("Bearing noise (radians)", decades(0.01, 1), when=_sighting).at(0.4)
+    bearing_noise: float = Ladder("Bearing noise (sd, radians)", decades(0.01, 1), when=_sighting).at(0.4)
     noise: float = Ladder(
-        "Measurement noise",
+        "Measurement noise (sd)",
         decades(0.005, 10),
         when=lambda s: _made_up(s) and s.sensor != "bearing",
-        help="A standard deviation.",
+        help="A standard deviation: of the position, the range, the sine, or a place in the image.",
     ).at(0.2)
-    process: float = Ladder("Process noise q", decades(0.001, 5), when=_made_up).at(0.1)
+    process: float = Ladder(
+        "Process noise q", decades(0.001, 5), when=_made_up, help="It scales the covariance Σₚ."
+    ).at(0.1)
     believed_noise: float = Ladder(
         "Filter's measurement noise, × true",
         decades(0.03, 30),
         when=_refilters,
         help="Its standard deviation over the world's, or over the fitted one.",
     ).at(1.0)
-    believed_process: float = Ladder("Filter's process noise, × true", decades(0.001, 1000), when=_refilters).at(1.0)
+    believed_process: float = Ladder(
+        "Filter's process noise, × true",
+        decades(0.001, 1000),
+        when=_refilters,
+        help="Its covariance over the world's, or over the fitted one.",
+    ).at(1.0)
     doubt: float = Ladder("Filter's doubt about the start", decades(0.1, 10), when=_made_up).at(2.0)
     methods: tuple[str, ...] = Several("Show", METHODS).at(("filter", "smoother", "ukf"))
     truth: bool = Toggle("Show the truth").at(True)
@@ -202,6 +218,22 @@ def world_of(s: Settings, process: float = 1, noise: float = 1) -> World:
 def belief_of(s: Settings) -> StateSpaceModel:
     """The model that the filters use."""
     return world_of(s, s.believed_process, s.believed_noise).model
+
+
+def with_outliers(s: Settings, xs: Array) -> Array:
+    """Measurements (..., T, M) with the outliers added. A row shifts the first two values of its step."""
+    moved = xs.copy()
+    for step, *shift in s.outliers:
+        moved[..., int(step) - 1 : int(step), :2] += shift[: xs.shape[-1]]
+    return moved
+
+
+def located(s: Settings, xs: Array, ring: float | Array = RING) -> Array:
+    """Where measurements (T, M) lie in the plane. A bearing alone is put at the distance `ring`."""
+    if not _sighting(s):
+        return xs
+    distance = xs[:, :1] if s.sensor == "range_bearing" else ring
+    return (s.sensor_x, s.sensor_y) + distance * np.column_stack([np.cos(xs[:, -1]), np.sin(xs[:, -1])])
 
 
 def occluded(s: Settings, xs: Array) -> Array:

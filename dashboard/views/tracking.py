@@ -1,5 +1,7 @@
 """The tracking page."""
 
+from typing import Any
+
 import numpy as np
 
 from dashboard.data.dataset import bundled
@@ -8,7 +10,9 @@ from dashboard.figures import tracking as figures
 from dashboard.page import Gesture, Page, Preset, Slow, Study
 from dashboard.scenarios import own_track as own
 from dashboard.scenarios import tracking as scenario
-from dashboard.scenarios.worlds import Settings, axes_of
+from dashboard.scenarios.timeline import in_step
+from dashboard.scenarios.units import in_new_units, shifts_to
+from dashboard.scenarios.worlds import Settings, has_learned
 from dashboard.settings import changed, kinds
 
 
@@ -23,14 +27,53 @@ def touch(s: Settings, gesture: Gesture) -> Settings:
         start, end = (start, max(to, start + 1)) if gesture.index else (min(max(to, 1, end - 100), end - 1), end)
         return changed(s, gap_start=start, gap_length=end - start)
 
-    away = np.array([gesture.x - s.sensor_x, gesture.y - s.sensor_y])
-    polar = np.hypot(*away), np.arctan2(away[1], away[0])
-    wanted = {"range_bearing": polar, "bearing": polar[1:]}.get(s.sensor, (gesture.x, gesture.y)[2 - axes_of(s) :])
-    shift = np.nan_to_num(np.append(wanted - scenario.happened(s)[2][gesture.index], 0)[:2]).round(3)
+    measured = scenario.happened(s)[2][[gesture.index]]
+    (shift,) = shifts_to(s, np.array([[gesture.x, gesture.y]]), measured)
     others = [row for row in s.outliers if row[0] != gesture.index + 1]
     return changed(s, outliers=[*others, (gesture.index + 1, *shift)])
 
 
+def follow(before: Settings, after: Settings) -> Settings:
+    """Keep the players at one step, and each number in its unit."""
+    return in_new_units(before, in_step(before, after))
+
+
+def learned_model(s: Settings) -> dict[str, Any]:
+    """The settings that hold a model from the learning page, and that put it to use if it is in use."""
+    if not has_learned(s):
+        return {}
+    in_use = {"motion": s.motion, "sensor": s.sensor} if s.motion == "learned" else {}
+    if s.data_motion == "learned":
+        in_use["data_motion"] = "learned"
+    return {"learned": s.learned, **in_use}
+
+
+def general_hint(s: Settings) -> str:
+    """What can be done in the view that is shown."""
+    if s.data and s.data_motion == "learned":
+        return "The model comes from the learning page. **Export** gives the estimates beside the data's own times."
+    if s.data:
+        return "The start and the noise levels come from the data. **Export** gives the estimates beside their times."
+    if s.view == "step":
+        return "Step through prediction, measurement and update, each with its numbers."
+    if s.view == "compare":
+        return "One run can be lucky. Over 200, see which filter knows how wrong it is."
+    if s.motion == "learned":
+        return "A new run, drawn from the learning page's model and tracked with it. Drag a measurement, or press play."
+    if s.sensor == "camera":
+        return "A box walks towards the camera. Its size in the image is all that tells its depth."
+    dragged = "the sensor or a measurement" if s.sensor in ("range_bearing", "bearing") else "a measurement"
+    return f"Drag {dragged}, or press play. Changing what the filter believes never changes the data."
+
+
+def occlusion_hint(s: Settings) -> str:
+    """The smoother's band closes only where there are measurements on both sides."""
+    if not 1 < s.gap_start < s.gap_start + s.gap_length <= s.steps:
+        return general_hint(s)
+    return "Drag the ends of the occlusion. The filter's band grows to the end; the smoother's closes from both sides."
+
+
+PLAYER = ("step", "moment")
 LINEAR = {
     "seed": 1,
     "motion": "velocity",
@@ -47,31 +90,36 @@ PRESETS = {
         "Move the **bearing noise**: the EKF's straight line fails before the UKF does. "
         "Drag the sensor or a measurement, or press play.",
         {},
+        (*PLAYER, "bearing_noise", "truth"),
     ),
     "linear": Preset(
         "Linear, 1-D",
-        "Tell the filter the wrong **noise**: the data stay, and its band stops holding the truth.",
+        "Make the **filter's measurement noise** too small: the data stay, and its band stops holding the truth.",
         {**LINE, "methods": ("filter", "smoother", "ukf")},
+        (*PLAYER, "noise", "believed_noise", "seed"),
     ),
     "step": Preset(
         "One step",
-        "Step through prediction, measurement and update, each with its numbers.",
+        general_hint,
         {**LINEAR, "view": "step", "process": 1.0, "noise": 0.8, "moment": 12},
     ),
     "occlusion": Preset(
         "Occlusion",
-        "Drag the ends of the occlusion. The filter's band grows to the end; the smoother's closes from both sides.",
+        occlusion_hint,
         {**LINE, "gap_start": 24, "gap_length": 13},
+        (*PLAYER, "gap_start", "gap_length", "noise", "believed_noise", "truth", "seed"),
     ),
     "lag": Preset(
         "Fixed lag",
         "Slide the **lag** from 0, the filter, to the full smoother. A few steps of delay buy most of the gain.",
         {**LINE, "methods": ("filter", "smoother", "lag")},
+        (*PLAYER, "lag", "truth"),
     ),
     "particles": Preset(
         "Particles",
         "After the occlusion the belief is an arc, which no ellipse fits. Press play to follow the cloud.",
         {"methods": ("filter", "ukf", "particles"), "particles": 2000, "step": 41},
+        (*PLAYER, "truth"),
     ),
     "pendulum": Preset(
         "Pendulum",
@@ -86,10 +134,11 @@ PRESETS = {
             "steps": 80,
             "seed": 1,
         },
+        (*PLAYER, "noise", "truth"),
     ),
     "pedestrian": Preset(
         "Pedestrian",
-        "A box walks towards the camera. Its size in the image is all that tells its depth.",
+        general_hint,
         {
             "motion": "pedestrian",
             "sensor": "camera",
@@ -102,13 +151,14 @@ PRESETS = {
     ),
     "compare": Preset(
         "200 runs",
-        "One run can be lucky. Scrub through 200, and see which filter knows how wrong it is.",
+        general_hint,
         {"view": "compare", "compare": True},
     ),
     "nile": Preset(
         "The Nile",
         "A century of real data, with both noise levels fitted. The smoother finds the drop of 1899.",
         {"data": bundled("nile")},
+        ("ahead",),
     ),
 }
 
@@ -118,7 +168,7 @@ FOLDED = {
     "Filter": ("believed_process", "doubt", "a0", "particles"),
     "Occlusion and outliers": ("gap_start", "gap_length", "outliers"),
 }
-UNSEEN = {"view", "truth", "outliers", "step", "moment", "compare", "run", "data", "data_motion", "ahead", "robust"}
+UNSEEN = {"view", "truth", "step", "moment", "compare", "run", "data", "data_motion", "ahead", "robust"}
 TRIALS = Slow(
     scenario.trials,
     tuple(key for key in kinds(Settings) if key not in UNSEEN),
@@ -132,11 +182,10 @@ PAGE = Page(
     "Tracking",
     Settings,
     PRESETS,
-    own=Preset(
-        "Your data",
-        "The start and the noise levels come from your data. **Export** gives the estimates beside your own times.",
-        {},
-    ),
+    own=Preset("Your data", general_hint, {}),
+    general_hint=general_hint,
+    follow=follow,
+    kept=learned_model,
     studies={
         "run": Study(
             scenario.one_run,
@@ -162,10 +211,7 @@ PAGE = Page(
             comparison.equations,
             scenario.comparison_numbers,
             ("run", "bearing_noise", "noise", "methods", "view"),
-            {
-                "World": (*FOLDED["World"], "gap_start", "gap_length"),
-                "Filter": (*BELIEF, "doubt", "a0", "particles", "lag"),
-            },
+            {**FOLDED, "Filter": (*BELIEF, "doubt", "a0", "particles", "lag")},
             slow=TRIALS,
         ),
         "data": Study(
