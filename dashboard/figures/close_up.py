@@ -51,9 +51,8 @@ def _notes(result: CloseUp) -> list[Note]:
         ]
     if result.phase == 1:
         expected = "μ_{m} − Φμ₊"
-        remark = (
-            f"The measurement lies {number(np.linalg.norm(step.whitener @ step.innovation), 2)}σ from its prediction."
-        )
+        distance = np.linalg.norm(step.whitener @ step.innovation)
+        remark = f"The measurement lies {number(distance, 2)}σ from its prediction."
         if not _linear_sensor(result):
             expected = "f_{m}(μ₊)"
             remark += (

@@ -96,7 +96,8 @@ def draw(s: Settings, result: Comparison) -> Scene:
         ),
         sentence(
             f"An honest filter's NEES averages {result.size}, the size of the state: at each step, "
-            f"from {fixed(result.band[0])} to {fixed(result.band[1])}. Diverged runs are not averaged.{_in_every_run(s)}"
+            f"from {fixed(result.band[0])} to {fixed(result.band[1])}. Diverged runs are not averaged."
+            + _in_every_run(s)
         ),
     ]
     summary = "RMSE " + ", ".join(f"{name} {rmse}" for name, rmse, *_ in rows)

@@ -4,10 +4,11 @@ from operator import attrgetter
 
 import numpy as np
 
+from core.tracking.learning import DEGENERATE
 from dashboard.figures import marks
 from dashboard.figures.estimates import over_time
 from dashboard.figures.notes import fixed, formula, heading, number, sentence, tex
-from dashboard.figures.scene import Handles, Note, Panel, Player, Scene, axis, layout, log_axis, span
+from dashboard.figures.scene import Handles, Note, Panel, Player, Scene, axis, layout, log_axis, reach, span
 from dashboard.figures.theme import BLUE, GREY, INK, MAIN, METHODS, TRUTH, VERMILION, Style, faint
 from dashboard.scenarios.learning import SYMBOLS, Learned, Settings
 from dashboard.text import as_label
@@ -24,7 +25,8 @@ def _track(s: Settings, result: Learned) -> Panel:
         traces.append(marks.guide((times, problem.states[0][:, 0]), TRUTH, "Truth"))
     title = f"Sequence 1 of {len(problem.sequences)}" + ", first coordinate" * (result.track.size > 1)
     label = "x" if not s.data else "east (m)" if s.data.roles.geographic else as_label(s.data.labels[0])
-    return Panel("main", traces, layout(axis("step", (0, len(xs) + 1)), axis(label, span(xs, pad=0.1)), title))
+    y = axis(label, reach(span(xs, pad=0.1), *(trace["y"] for trace in traces)))
+    return Panel("main", traces, layout(axis("step", (0, len(xs) + 1)), y, title))
 
 
 def _parameters(s: Settings, result: Learned) -> list[Note]:
@@ -39,8 +41,8 @@ def _parameters(s: Settings, result: Learned) -> list[Note]:
     if truth and s.view != "supervised" and {"measurement.matrix", "transition.cov"} <= set(s.learn):
         notes.append(
             sentence(
-                "With Φ free the states are fixed only up to a change of basis: "
-                "the likelihood and the track agree with the truth, and the matrices need not."
+                "With Φ free the states are fixed only up to a change of basis, "
+                "so the matrices need not match the truth, however well the model fits."
             )
         )
     return notes or [sentence("Every parameter is held. Choose some to learn.")]
@@ -69,19 +71,27 @@ def _climb(result: Learned) -> Panel:
     return Panel("climb", traces, layout(x, y), cursor)
 
 
+def _ending(s: Settings, result: Learned) -> list[Note]:
+    """Why EM went no further. Nothing while it runs."""
+    last, end = len(result.steps) - 1, result.steps[-1]
+    if end.converged:
+        return [sentence(f"Converged after {last} iteration{'' if last == 1 else 's'}.")]
+    if end.message == DEGENERATE:
+        return [sentence(DEGENERATE, warning=True)]
+    if last == s.iterations:
+        return [sentence(f"Not converged at iteration {last}, which is the limit.", warning=True)]
+    if s.stopped and last == s.stopped:
+        return [sentence(f"Stopped at iteration {last}, of at most {s.iterations}. Continue goes on.", warning=True)]
+    return []
+
+
 def draw_em(s: Settings, result: Learned) -> Scene:
     """The track, the likelihood and the parameters at one iteration."""
     last = len(result.steps) - 1
     if result.steps:
-        end = result.steps[-1]
-        ending = (
-            f"Converged after {last} iterations."
-            if end.converged
-            else end.message or f"Stopped at iteration {last}." * (last == s.iterations)
-        )
         height = result.steps[result.shown].log_likelihood
         notes = [heading(f"Iteration {result.shown}: log-likelihood {fixed(height)}"), *_parameters(s, result)]
-        notes += [sentence(ending, warning=not end.converged)] * bool(ending)
+        notes += _ending(s, result)
     else:
         notes = [
             heading("The first guess"),
@@ -114,15 +124,16 @@ def draw_supervised(s: Settings, result: Learned) -> Scene:
     assert result.problem.states
     before, after = (np.vstack([path[part] for path in result.problem.states]) for part in (slice(-1), slice(1, None)))
     fitted = result.model.transition.function(before)[:, 0]
-    ends = span(after[:, 0])
+    ends = span(after[:, 0], fitted)
     traces = [
         marks.cloud((fitted, after[:, 0]), faint(BLUE, 0.6), "Pairs of successive states"),
         marks.guide((ends, ends), Style(INK, width=1)),
     ]
+    first = ", first coordinate" if after.shape[1] > 1 else ""
     pairs = Panel(
         "pairs",
         traces,
-        layout(axis("regression's prediction μₚ + Ψw<sub>t−1</sub>", ends), axis("w<sub>t</sub>", ends)),
+        layout(axis(f"prediction μₚ + Ψw<sub>t−1</sub>{first}", ends), axis("w<sub>t</sub>", ends)),
     )
     notes = [heading(f"Least squares on {len(before):,} pairs of states"), *_parameters(s, result)]
     return Scene(
@@ -130,18 +141,44 @@ def draw_supervised(s: Settings, result: Learned) -> Scene:
     )
 
 
+def _m_step(s: Settings, part: str, x: str, w: str, matrix: str, index: str) -> dict[str, tuple[str, str]]:
+    """The symbol and the estimate of each parameter in the regression of `x` on `w`."""
+    offset = rf"\mu_{index}"
+    if f"{part}.offset" in s.learn:
+        slope = rf"\mathrm{{Cov}}({x},{w})\,\mathrm{{Cov}}({w})^{{-1}}"
+    else:
+        slope = rf"\mathrm E[({x}-{offset})\,{w}^\top]\,\mathrm E[{w}{w}^\top]^{{-1}}"
+    return {
+        f"{part}.matrix": (matrix, slope),
+        f"{part}.offset": (offset, rf"\mathrm E[{x}-{matrix} {w}]"),
+        f"{part}.cov": (rf"\Sigma_{index}", rf"\mathrm E[({x}-{offset}-{matrix} {w})(\cdots)^\top]"),
+    }
+
+
 def equations(s: Settings, result: Learned) -> list[str]:
-    """The M-step, which with given states is the whole fit."""
-    start, step, sensor = result.model.linear_parts("learning")
-    return [
-        r"\text{E-step: }\mu_{t|T},\ \Sigma_{t|T}\ \text{ and }\ \mathrm{Cov}(w_t,w_{t+1})=C_t\Sigma_{t+1|T}."
-        r"\qquad\text{With given states, all these covariances are 0.}",
-        rf"\Psi=\mathrm{{Cov}}(w_t,w_{{t-1}})\,\mathrm{{Cov}}(w_{{t-1}})^{{-1}}={tex(step.matrix)},"
-        rf"\quad\mu_p={tex(step.offset)},\quad\Sigma_p=\mathrm E[(w_t-\mu_p-\Psi w_{{t-1}})(\cdots)^\top]"
-        rf"={tex(step.cov)}",
-        rf"\Phi=\mathrm{{Cov}}(x_t,w_t)\,\mathrm{{Cov}}(w_t)^{{-1}}={tex(sensor.matrix)},"
-        rf"\quad\mu_m={tex(sensor.offset)},\quad\Sigma_m=\mathrm E[(x_t-\mu_m-\Phi w_t)(\cdots)^\top]"
-        rf"={tex(sensor.cov)}",
-        rf"\mu_0={tex(start.mean)},\quad\Sigma_0={tex(start.cov)}"
-        r"\qquad\text{(learned as averages over the sequences)}",
-    ]
+    """The M-step, which with given states is the whole fit. A held parameter has a value and no formula."""
+    given = s.view == "supervised" and bool(result.problem.states)
+
+    def stated(name: str, symbol: str, estimate: str) -> str:
+        value = tex(attrgetter(name)(result.model))
+        if name not in s.learn:
+            return rf"{symbol}={value}\ \text{{(held)}}"
+        if not (given or result.shown):
+            return rf"{symbol}={value}\ \text{{(first guess)}}"
+        return f"{symbol}={estimate}={value}"
+
+    groups = (
+        _m_step(s, "transition", "w_t", "w_{t-1}", r"\Psi", "p"),
+        _m_step(s, "measurement", "x_t", "w_t", r"\Phi", "m"),
+        {
+            "initial.mean": (r"\mu_0", r"\mathrm E[w_1]"),
+            "initial.cov": (r"\Sigma_0", r"\mathrm E[(w_1-\mu_0)(\cdots)^\top]"),
+        },
+    )
+    averages = (
+        r"\text{The states are given, so E and Cov are averages over the steps and the sequences.}"
+        if given
+        else r"\text{E-step, under the previous model: }\mu_{t|T},\ \Sigma_{t|T}\ \text{ and }\ "
+        r"\mathrm{Cov}(w_t,w_{t+1})=C_t\Sigma_{t+1|T}.\quad\text{Below, E and Cov also average over the steps.}"
+    )
+    return [averages, *(r",\quad ".join(stated(name, *parts) for name, parts in group.items()) for group in groups)]

@@ -3,8 +3,9 @@
 import numpy as np
 
 from dashboard.figures import marks
+from dashboard.figures.estimates import extent
 from dashboard.figures.notes import fixed, number, plain, sentence, table, tex
-from dashboard.figures.scene import Handles, Panel, Scene, Trace, axis, layout, log_axis, span
+from dashboard.figures.scene import Handles, Panel, Scene, Trace, axis, layout, log_axis, reach, span
 from dashboard.figures.theme import (
     BLUE,
     DIVERGING,
@@ -29,7 +30,8 @@ JOINT = Style(INK, "dot")
 def _series(result: Solved, traces: list[Trace], name: str = "main", handles: list[Handles] | None = None) -> Panel:
     """The measurements over time, under `traces`."""
     times = np.arange(1, len(result.xs) + 1)
-    frame = layout(axis("time t", (0.5, len(times) + 0.5)), axis("position", span(result.xs, 0, pad=0.2)))
+    heights = reach(span(result.xs, 0, pad=0.2), *(trace["y"] for trace in traces))
+    frame = layout(axis("time t", (0.5, len(times) + 0.5)), axis("position", heights))
     return Panel(name, [*traces, marks.dots((times, result.xs), GREY, "Measurements", 8)], frame, handles or [])
 
 
@@ -62,8 +64,8 @@ def _graph(steps: int, now: int) -> Panel:
 
 def draw_messages(s: Settings, result: Solved) -> Scene:
     """The three messages that reach one variable, and their product."""
-    now = min(s.step, s.steps)
-    ends, product = span(result.xs, 0, pad=0.3), result.passed.smoothed()[now - 1]
+    now = s.step
+    ends, product = reach(span(result.xs, 0, pad=0.3), extent(result.smoothed)), result.passed.smoothed()[now - 1]
     curves, rows = [], []
     for (name, style), message in zip(MESSAGES.items(), result.passed):
         factor = message.at(now - 1)
@@ -123,7 +125,7 @@ def draw_precision(s: Settings, result: Solved) -> Scene:
     notes = [
         sentence(
             f"Each state touches only its neighbours, so {np.count_nonzero(precision)} of the {precision.size} "
-            "entries are not zero. Yet every pair of states is correlated."
+            "entries are not zero. Yet the states at any two times are correlated."
         ),
         sentence(f"The MAP path matches the smoother's means to within {miss}."),
     ]
@@ -144,16 +146,17 @@ def draw_viterbi(s: Settings, result: OnGrid) -> Scene:
         marks.line((times, exact), SMOOTHER, "Exact MAP path"),
         marks.line((times, result.path), Style(VERMILION, "dash"), "Viterbi path"),
     ]
-    logs = np.log10(np.append(result.errors, error).clip(1e-3))
+    logs = np.log10(np.append(result.errors, error).clip(1e-6))
     falling = [
         marks.guide((np.log10(GRID_SIZES), logs[:-1]), Style(GREY)),
         marks.dots((np.log10(s.grid), logs[-1]), VERMILION, size=11),
     ]
-    frame = layout(log_axis("grid states K", 0.2, 2.2), log_axis("largest error", -2.2, 0.7))
+    frame = layout(log_axis("grid states K", 0.2, 2.2), log_axis("largest error", *reach((-2.2, 0.7), logs)))
     notes = [
         sentence(
             f"With K = {s.grid} the paths are up to {fixed(error, 3)} apart, after (T − 1)K² = "
-            f"{(s.steps - 1) * s.grid**2:,} comparisons. Ten times the accuracy costs about a hundred times the work."
+            f"{(s.steps - 1) * s.grid**2:,} comparisons. On a fine grid, ten times the accuracy costs about "
+            "a hundred times the work."
         )
     ]
     panels = [_series(result.exact, traces), Panel("error", falling, frame)]
@@ -165,7 +168,7 @@ def draw_viterbi(s: Settings, result: OnGrid) -> Scene:
 def equations(s: Settings, result: Solved | OnGrid) -> list[str]:
     """Sum-product, the joint, and max-sum."""
     solved = result.exact if isinstance(result, OnGrid) else result
-    now = min(s.step, s.steps) - 1
+    now = s.step - 1
     parts = "+".join(tex(message.precision[now]) for message in solved.passed)
     return [
         r"\alpha_{t+1}(w_{t+1})=\int\alpha_t(w_t)\,p(x_t\mid w_t)\,p(w_{t+1}\mid w_t)\,dw_t,"

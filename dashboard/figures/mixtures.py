@@ -4,8 +4,9 @@ import numpy as np
 
 from core import Mixture, diagnostics
 from dashboard.figures import marks
+from dashboard.figures.estimates import extent
 from dashboard.figures.notes import fixed, number, percent, sentence, table, tex
-from dashboard.figures.scene import Handles, Panel, Player, Scene, axis, layout, span
+from dashboard.figures.scene import Handles, Panel, Player, Scene, axis, layout, reach, span
 from dashboard.figures.theme import (
     AMBER,
     BLUE,
@@ -28,6 +29,13 @@ SINGLE = Style(VERMILION, "dash")
 GREEDY, IMM, EXACT, BEST = (Style(VERMILION, "dash"), Style(BLUE), Style(PINK, "longdash"), Style(GREEN, width=3.4))
 
 
+def _frame(s: Settings, result: Resolving) -> list[tuple[float, float]]:
+    """Ranges of x and y that take in every step, so that the axes hold still under the player."""
+    shown = [result.mixture.components, result.single] if s.single else [result.mixture.components]
+    x, y = np.vstack([result.truth, *(extent(each).reshape(-1, 2) for each in shown)]).T
+    return [reach((-6.5, 6.5), x, result.xs), reach((-6.5, 6.5), y)]
+
+
 def draw_prior(s: Settings, result: Resolving) -> Scene:
     """The components at one step, shaded by weight, and the weights over time."""
     now, times = s.step, np.arange(STEPS + 1)
@@ -47,11 +55,12 @@ def draw_prior(s: Settings, result: Resolving) -> Scene:
             )
         )
     tops = components[now].mean + np.outer(marks.RADIUS_95 * components[now].deviation[:, 1], (0, 1))
+    plane.append(marks.words(tops.T, [percent(weight) for weight in weights[now]], at="top center"))
+    if s.single:
+        plane.append(marks.ellipse(result.single[now], SINGLE, "Single Gaussian"))
+        plane.append(marks.dots(result.single.mean[now], VERMILION, size=9, symbol="x"))
     plane += [
-        marks.words(tops.T, [percent(weight) for weight in weights[now]], at="top center"),
-        marks.ellipse(result.single[now], SINGLE, "Single Gaussian"),
-        marks.dots(result.single.mean[now], VERMILION, size=9, symbol="x"),
-        marks.guide(([result.xs[now]] * 2, (-20, 20)), GUIDE, "Measured x"),
+        marks.guide(([result.xs[now]] * 2, (-100, 100)), GUIDE, "Measured x"),
         marks.guide(result.truth[: now + 1].T, TRUTH),
         marks.dots(truth, INK, "Truth", 11, symbol="diamond"),
     ]
@@ -60,19 +69,18 @@ def draw_prior(s: Settings, result: Resolving) -> Scene:
         [name, number(each), fixed(likelihood, 1)]
         for name, each, likelihood in zip(("Mixture (exact)", "Single Gaussian"), densities, result.log_likelihoods)
     ]
-    notes = [
-        table(("", "Density at the truth", "Log-likelihood, all steps"), rows, (BLUE, VERMILION)),
-        sentence(
-            "Ellipses hold 95% of their component. The single Gaussian starts with the prior's mean and "
-            "covariance, so its peak (×) can lie where the point cannot be."
-        ),
-    ]
+    remark = "Ellipses hold 95% of their component."
+    if s.single:
+        remark += " The single Gaussian, whose peak is ×, starts with the prior's mean and covariance."
+    head = ("", "Density at the truth", "Log-likelihood, all steps")
+    notes = [table(head, rows if s.single else rows[:1], (BLUE, VERMILION)), sentence(remark)]
+    x, y = _frame(s, result)
     cursor = Handles("time", (now, 1.04), "Drag through time", GREY, "x", rule=True)
     panels = [
         Panel(
             "main",
             plane,
-            layout(axis("x, which is measured", (-6.5, 6.5)), axis("y, which is not", (-6.5, 6.5)), equal=True),
+            layout(axis("x, which is measured", x), axis("y, which is not", y), equal=True),
             handles,
         ),
         Panel(
@@ -121,7 +129,7 @@ def draw_switching(s: Settings, result: Switching) -> Scene:
             f"No exact answer: it tries all 2ᵀ sequences, and this page stops at {ENUMERATED} steps.", warning=True
         )
     notes = [table(("", "Regimes right", "RMSE"), rows, [style.color for style in (GREEDY, IMM, EXACT, BEST)]), remark]
-    x, y = (span(values, pad=0.12) for values in np.vstack([result.truth, result.xs]).T)
+    x, y = (span(*(trace[side] for trace in plane), pad=0.12) for side in "xy")
     panels = [
         Panel("main", plane, layout(axis("x", x), axis("y", y), equal=True)),
         Panel(

@@ -1,16 +1,19 @@
 """Figures of the unscented transform."""
 
+from typing import Any
+
 import numpy as np
 
 from dashboard.figures import marks
-from dashboard.figures.notes import fixed, number, percent, sentence, table, tex
-from dashboard.figures.scene import Panel, Scene, axis, layout
+from dashboard.figures.notes import fixed, number, percent, plain, sentence, table, tex
+from dashboard.figures.scene import Panel, Scene, Trace, axis, layout, reach
 from dashboard.figures.shaping import shape_handles
 from dashboard.figures.theme import GREY, METHODS, PAPER, PRIOR, TRUTH, faint
-from dashboard.scenarios.sigma_points import SAMPLES, Pushed, Settings
+from dashboard.scenarios.sigma_points import NEAREST, SAMPLES, Pushed, Settings
 
 SHOWN = 300  # of the samples
-AXES = {  # of the input, then of the output
+EXACT = 1e-9  # an error below this is the rounding of the quadrature, or of the Jacobian's differences
+AXES = {  # of the input, then of the output, with their ranges until a result leaves them
     "polar": (("range", (0, 3.4)), ("bearing (radians)", (-0.6, 3.7)), ("x", (-3, 3)), ("y", (-0.6, 3))),
     "perspective": (
         ("sideways u", (-2, 3)),
@@ -21,10 +24,15 @@ AXES = {  # of the input, then of the output
     "bend": (("x", (-3.5, 3.5)), ("y", (-2.5, 2.5)), ("x", (-4, 4)), ("y + x²/2", (-2, 4.5))),
 }
 ESTIMATES = {
-    "sample": (f"{SAMPLES:,} samples", TRUTH),
+    "exact": ("Exact mean and Σ", TRUTH),
     "taylor": ("Taylor (EKF)", METHODS["filter"]),
     "unscented": ("Unscented (UKF)", METHODS["ukf"]),
 }
+
+
+def _axes(usual: tuple[tuple[str, tuple[float, float]], ...], results: list[Trace]) -> list[dict[str, Any]]:
+    """Two axes that take in the results."""
+    return [axis(title, reach(ends, *(trace[side] for trace in results))) for (title, ends), side in zip(usual, "xy")]
 
 
 def draw(s: Settings, result: Pushed) -> Scene:
@@ -32,11 +40,10 @@ def draw(s: Settings, result: Pushed) -> Scene:
     style = {"size": (6 + 20 * np.sqrt(result.weights)).tolist(), "opacity": 0.9, "line": {"color": PAPER, "width": 1}}
     color, grey = METHODS["ukf"].color, faint(GREY, 0.55)
     before = [
-        marks.cloud(result.draws[: SHOWN // 2].T, grey, size=3),
         marks.ellipse(result.source, PRIOR, "Input, 95%"),
         marks.dots(result.points.T, color, "Sigma points, sized by weight", **style),
     ]
-    after = [marks.cloud(result.sample[:SHOWN].T, grey, size=3), marks.dots(result.images.T, color, **style)]
+    after = [marks.dots(result.images.T, color, **style)]
     rows = []
     for key, (name, line) in ESTIMATES.items():
         estimate, (miss, misshape, inside) = result.estimates[key], result.errors[key]
@@ -44,10 +51,11 @@ def draw(s: Settings, result: Pushed) -> Scene:
             marks.ellipse(estimate, line, f"{name}, 95%"),
             marks.dots(estimate.mean, line.color, size=9, symbol="x"),
         ]
+        miss, misshape = (0 if error < EXACT else error for error in (miss, misshape))
         rows.append(
             [name, fixed(miss, 3), percent(misshape), percent(inside)]
             if np.isfinite(miss)
-            else [name, "diverged", "", ""]
+            else [name, "undefined", "", ""]
         )
 
     apart = result.points - result.source.mean
@@ -63,19 +71,27 @@ def draw(s: Settings, result: Pushed) -> Scene:
             f"to within {number(max(mismatch, 1e-16), 1)}."
         ),
     ]
-    if lost := SAMPLES - len(result.sample):
-        notes.append(
-            sentence(f"{lost:,} samples lie at or behind the camera, and are left out.", warning=lost > SAMPLES / 100)
+    lost, unseen = SAMPLES - len(result.sample), bool(np.isnan(result.images).any())
+    if lost or unseen:
+        text = (
+            f"The camera sees only w > {plain(NEAREST - 1)}. The exact moments leave out the rest, "
+            f"where {lost:,} of {SAMPLES:,} samples lie{', and a sigma point too' if unseen else ''}."
         )
-    x, y, u, v = (axis(*each) for each in AXES[s.map])
+        notes.append(sentence(text, warning=unseen or lost > SAMPLES / 100))
+    handles = shape_handles(result.source, color=PRIOR.color)
+    (x, y), (u, v) = _axes(AXES[s.map][:2], [*before, dict(zip("xy", handles.xy))]), _axes(AXES[s.map][2:], after)
     panels = [
         Panel(
             "source",
-            before,
+            [marks.cloud(result.draws[: SHOWN // 2].T, grey, size=3), *before],
             layout(x, y, "Before the map", equal=True),
-            [shape_handles(result.source, color=PRIOR.color)],
+            [handles],
         ),
-        Panel("main", after, layout(u, v, "After the map", equal=True)),
+        Panel(
+            "main",
+            [marks.cloud(result.sample[:SHOWN].T, grey, "Samples", 3), *after],
+            layout(u, v, "After the map", equal=True),
+        ),
     ]
     summary = f"errors of the mean: Taylor {rows[1][1]}, unscented {rows[2][1]}"
     return Scene(panels, notes, ("source main", "source notes"), (3, 4.4), (1, 0), summary=summary)
@@ -83,11 +99,13 @@ def draw(s: Settings, result: Pushed) -> Scene:
 
 def equations(s: Settings, result: Pushed) -> list[str]:
     """The points, and both approximations."""
-    taylor, unscented = result.estimates["taylor"], result.estimates["unscented"]
+    exact, taylor, unscented = (result.estimates[key] for key in ESTIMATES)
     return [
         r"\hat w_0=\mu,\quad\hat w_{\pm j}=\mu\pm\sqrt{\tfrac{D}{1-a_0}}\,\Sigma^{1/2}e_j,"
         rf"\qquad a_0={tex(s.a0)},\quad a_{{\pm j}}=\tfrac{{1-a_0}}{{2D}}={tex(result.weights[1])}",
         rf"\text{{Unscented: }}m=\sum_j a_jf(\hat w_j)={tex(unscented.mean)},"
         rf"\qquad\sum_j a_j(f(\hat w_j)-m)(f(\hat w_j)-m)^\top={tex(unscented.cov)}",
         rf"\text{{Taylor: }}f(\mu)={tex(taylor.mean)},\qquad J\Sigma J^\top={tex(taylor.cov)}",
+        rf"\text{{Exact, by quadrature: }}\mathrm E[f(w)]={tex(exact.mean)},"
+        rf"\qquad\mathrm{{Cov}}(f(w))={tex(exact.cov)}",
     ]

@@ -19,8 +19,10 @@ GRID_SIZES = (3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128)
 class Settings:
     view: str = Choice("View", {"messages": "Messages", "precision": "Precision", "viterbi": "Viterbi"}).at("messages")
     step: int = Slider("Time t", 1, 16, 1, up_to="steps").at(6)
-    process: float = Ladder("Process noise the model expects", decades(0.01, 10)).at(0.3)
-    noise: float = Ladder("Measurement noise the model expects", decades(0.1, 5)).at(1.0)
+    process: float = Ladder(
+        "Process noise the model expects", decades(0.01, 10), help="It scales the covariance Σₚ."
+    ).at(0.3)
+    noise: float = Ladder("Measurement noise (sd) the model expects", decades(0.1, 5)).at(1.0)
     steps: int = Slider("Length T", 2, 16, 1).at(16)
     state: str = Choice(
         "State",

@@ -22,7 +22,7 @@ from core import (
 from core.batch import Array
 from core.tracking.switching import Enumeration, MixtureRun
 from dashboard.page import Numbers
-from dashboard.settings import Choice, Ladder, Rows, Seed, Slider, Table, decades
+from dashboard.settings import Choice, Ladder, Rows, Seed, Slider, Table, Toggle, decades
 
 STEPS = 24  # of the run from a mixture prior
 ENUMERATED = 14  # steps, up to which the page tries every sequence of regimes
@@ -35,9 +35,10 @@ class Settings:
     components: Rows = Table("Components of the prior", {"x": (-6, 6), "y": (-6, 6), "weight": (0.01, 100)}, 1, 6).at(
         ((2.0, 3.0, 1.0), (2.0, -3.0, 1.0), (-3.0, 0.5, 1.0))
     )
-    spread: float = Slider("Spread of each component", 0.1, 2.0, 0.01).at(0.45)
-    noise: float = Ladder("Measurement noise", decades(0.05, 5)).at(1.5)
+    spread: float = Slider("Spread (sd) of each component", 0.1, 2.0, 0.01).at(0.45)
+    noise: float = Ladder("Measurement noise (sd)", decades(0.05, 5)).at(1.5)
     turn: float = Slider("Turn per step (radians)", 0.0, 0.8, 0.01).at(0.05)
+    single: bool = Toggle("Show a single Gaussian").at(True)
     stay: float = Slider("Chance of staying that the filters expect", 0.5, 0.99, 0.01).at(0.8)
     steps: int = Slider(
         "Steps", 3, 60, 1, help=f"The exact answers need all 2ᵀ sequences, and stop at {ENUMERATED} steps."

@@ -26,6 +26,15 @@ def follow(before: Settings, after: Settings) -> Settings:
     return after
 
 
+def general_hint(s: Settings) -> str:
+    """What can be done in the view that is shown."""
+    if s.data:
+        return "EM starts from a random walk in noise. Choose what it may learn; the rest stays as guessed."
+    if s.view == "supervised":
+        return "With the states in hand, learning is one regression. Choose what to learn; the rest is held."
+    return "No iteration of EM lowers the likelihood. Choose what it may learn; the rest is held at the truth."
+
+
 def to_tracking(s: Settings, result: Learned) -> tuple[str, dict[str, Any]]:
     """Track the same data with the model, or else a new run drawn from it."""
     model = {"learned": flattened(result.model)}
@@ -55,26 +64,30 @@ PAGE = Page(
             "Go back to **iteration** 0 and play: the likelihood only climbs, "
             "and the parameters close in on the truth.",
             {},
+            ("iteration",),
         ),
         "eight": Preset(
             "All eight",
-            "With everything free, EM matches the true model's likelihood with different matrices.",
+            "With everything free, EM reaches the true model's likelihood with different matrices.",
             {"learn": PARAMETERS, "sequences": 8, "system": "level"},
+            ("iteration",),
         ),
         "supervised": Preset(
             "States given",
             "With the states in hand, learning is one regression. Add **sequences** and the estimates settle.",
             {"view": "supervised", "learn": PARAMETERS[2:]},
+            DATA,
         ),
         "nile": Preset(
             "The Nile",
-            "EM crawls, but reaches the variances that Durbin and Koopman published: Σₘ = 15099 and Σₚ = 1469.1.",
+            "EM crawls to Σₘ = 15101 and Σₚ = 1467.4, close to the 15099 and 1469.1 that Durbin and Koopman published.",
             {**NOISES, "data": bundled("nile")},
+            ("iteration",),
         ),
     },
     own=Preset(
         "Your data",
-        "EM starts from a random walk in noise. Choose what else it may learn, and run it again.",
+        general_hint,
         {**NOISES, "guess": 1.0, "iterations": 500},
     ),
     studies={
@@ -108,6 +121,7 @@ PAGE = Page(
         ),
     },
     handoff=Handoff("Track with this model", "tracking", to_tracking),
+    general_hint=general_hint,
     follow=follow,
 )
 

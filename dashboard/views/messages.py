@@ -12,28 +12,25 @@ def touch(s: Settings, gesture: Gesture) -> Settings:
     return changed(s, step=gesture.x)
 
 
+def hint(s: Settings) -> str:
+    """Each view's own, which holds at any settings."""
+    return {
+        "messages": "Pick a time: what the past says, times the measurement, times what the future says, "
+        "is the smoothed marginal.",
+        "precision": "Lower the **process noise**: the band keeps its width while correlations reach ever further.",
+        "viterbi": "Raise **K**: the best path through the grid closes in on the smoother's.",
+    }[s.view]
+
+
 MODEL, DATA = ("process", "noise"), {"Data": ("steps", "seed")}
 PAGE = Page(
     "messages",
     "Messages",
     Settings,
     presets={
-        "messages": Preset(
-            "Sum-product",
-            "Pick a time: what the past says, times the measurement, times what the future says, "
-            "is the smoothed marginal.",
-            {},
-        ),
-        "precision": Preset(
-            "Joint precision",
-            "Lower the **process noise**: the band keeps its width while correlations reach ever further.",
-            {"view": "precision", "state": "velocity", "process": 0.02},
-        ),
-        "viterbi": Preset(
-            "Viterbi on a grid",
-            "Raise **K**: the best path through the grid closes in on the smoother's.",
-            {"view": "viterbi"},
-        ),
+        "messages": Preset("Sum-product", hint, {}),
+        "precision": Preset("Joint precision", hint, {"view": "precision", "state": "velocity", "process": 0.02}),
+        "viterbi": Preset("Viterbi on a grid", hint, {"view": "viterbi"}),
     },
     studies={
         "messages": Study(

@@ -17,6 +17,13 @@ def touch(s: Settings, gesture: Gesture) -> Settings:
     return changed(s, components=edited(s.components, which, 1.0))
 
 
+def general_hint(s: Settings) -> str:
+    """What can be done in the view that is shown."""
+    if s.view == "switching":
+        return "Greedy keeps one history of turns. IMM keeps a filter for each turn, and mixes them at every step."
+    return "Play, and watch the measurements weigh the components. Drag a start, or click to add one."
+
+
 SWITCHING = {"view": "switching", "turn": 0.4, "noise": 0.4, "seed": 3}
 PAGE = Page(
     "mixtures",
@@ -27,30 +34,35 @@ PAGE = Page(
             "Three hypotheses",
             "Play, and watch the measurements rule out two of three starts. Drag a start, or click to add one.",
             {},
+            ("step", "single"),
         ),
         "two": Preset(
             "Two modes",
-            "Both modes predict the same x at first. The single Gaussian settles between them, where the point is not.",
+            "Both modes predict the same x at first. The single Gaussian starts between them, where the point is not.",
             {"components": ((2.0, 3.0, 1.0), (2.0, -3.0, 1.0)), "step": 3},
+            ("step",),
         ),
         "switching": Preset(
             "Switching",
             "Raise the **noise**: greedy cannot take back a wrong choice, while IMM stays near the exact filter.",
             SWITCHING,
+            ("noise",),
         ),
         "slalom": Preset(
             "A long slalom",
             "Over 48 steps there are too many sequences to try. IMM still costs two filters.",
             {**SWITCHING, "steps": 48, "every": 8, "turn": 0.3, "noise": 0.6, "stay": 0.9},
+            ("noise", "stay", "turn", "every", "seed"),
         ),
     },
+    general_hint=general_hint,
     studies={
         "prior": Study(
             scenario.resolving,
             figures.draw_prior,
             figures.prior_equations,
             scenario.resolving_numbers,
-            ("step", "noise", "turn", "spread"),
+            ("step", "noise", "turn", "spread", "single"),
             {"Components": ("components", "seed")},
             touch,
         ),

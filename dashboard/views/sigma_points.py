@@ -12,6 +12,7 @@ def touch(s: Settings, gesture: Gesture) -> Settings:
     return reshaped(s, gesture, "mean1 mean2 s1 s2 rho")
 
 
+ALL_BUT_THE_MAP = ("s1", "s2", "rho", "mean1", "mean2", "a0", "root", "seed")
 PAGE = Page(
     "sigma-points",
     "Sigma points",
@@ -19,26 +20,31 @@ PAGE = Page(
     presets={
         "polar": Preset(
             "Polar to Cartesian",
-            "Widen the bearing: the cloud curls, Taylor's ellipse stays on the tangent, "
+            "Widen the **second input**, the bearing: the cloud curls, Taylor's ellipse stays on the tangent, "
             "and five sigma points follow the curl.",
             {},
+            ("s2", "a0", "root", "seed"),
         ),
         "perspective": Preset(
             "Perspective",
             "Drag the Gaussian towards the camera, at w = −1, until the map is too curved for either method.",
             {"map": "perspective", "mean1": 1.0, "mean2": 1.2, "s1": 0.25, "s2": 0.45},
+            ALL_BUT_THE_MAP,
         ),
         "bend": Preset(
             "Bend",
             "For a parabola the sigma points get the mean exactly, whatever **a₀** is. It changes only the covariance.",
             {"map": "bend", "mean1": 0.0, "mean2": 0.0, "s1": 1.1, "s2": 0.35},
+            ALL_BUT_THE_MAP,
         ),
         "roots": Preset(
             "Two roots",
             "Switch the **square root**: the points move, and both sets give back μ and Σ.",
             {"s1": 0.35, "s2": 0.5, "rho": 0.7, "root": "eigen"},
+            ("root", "a0", "mean1", "mean2", "map", "seed"),
         ),
     },
+    general_hint=lambda s: "Shape the Gaussian on the left, and compare each method with the exact moments.",
     studies={
         "map": Study(
             scenario.pushed,
