@@ -183,6 +183,7 @@ class Table(Kind):
     columns: Mapping[str, tuple[float, float]]
     fewest: int = 0
     most: int = 200
+    whole: tuple[str, ...] = ()  # the columns in which only whole numbers may be typed
 
     def encode(self, value: Rows) -> str:
         return "~".join("_".join(map(spell, row)) for row in value)

@@ -124,7 +124,9 @@ def draw(s: Settings, result: Tracked) -> Scene:
         panels = [_in_time(result, i, name, x_label) for i, name in enumerate(("main", "second")[: len(extents)])]
         grid = ("main notes", f"{panels[-1].name} side")
 
-    surprises = [marks.band(span(record.times), -marks.DEVIATIONS_95, marks.DEVIATIONS_95, GREY, opacity=0.14)]
+    surprises = [
+        marks.band(span(record.times, pad=0.01), -marks.DEVIATIONS_95, marks.DEVIATIONS_95, GREY, opacity=0.14)
+    ]
     for each in result.tracks:
         rows = marks.scattered(each.innovations)
         size = 4 if len(rows) < 500 else 2

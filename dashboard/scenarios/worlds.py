@@ -161,7 +161,12 @@ class Settings:
     gap_start: int = Slider("Occlusion starts at", 1, STEPS, 1).at(30)
     gap_length: int = Slider("Occlusion lasts", 0, 100, 1).at(10)
     outliers: Rows = Table(
-        "Added to the measurements", {"step": (1, STEPS), "first": (-1000, 1000), "second": (-1000, 1000)}, 0, 50
+        "Added to the measurements",
+        {"step": (1, STEPS), "first": (-1000, 1000), "second": (-1000, 1000)},
+        0,
+        50,
+        whole=("step",),
+        help="In the sensor's own units: for range and bearing, metres first and then radians.",
     ).at(())
     step: int = Slider("Frame of the player", 0, 2 * STEPS, 1).at(0)
     moment: int = Slider("Frame of the close-up", 1, 3 * STEPS, 1).at(10)
