@@ -7,6 +7,10 @@ from pathlib import Path
 if (root := str(Path(__file__).resolve().parents[1])) not in sys.path:
     sys.path.append(root)
 
+from dashboard import hosting
 from dashboard.shell.navigation import run
 
+# Under `streamlit run`, no code of ours runs sooner than this.
+hosting.stop_address_lookups()
+hosting.send_without_delay()
 run()

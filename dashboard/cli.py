@@ -2,34 +2,29 @@
 
 import argparse
 import gc
-import os
-import socket
 import sys
-from ipaddress import ip_address
 from pathlib import Path
+
+from dashboard import network
 
 APP = Path(__file__).with_name("server.py")
 
 
 def room_address() -> str:
-    """This computer's address on the local network, from its interfaces: nothing is contacted."""
-    import psutil
-
-    running = {name for name, status in psutil.net_if_stats().items() if status.isup}
-    found = [
-        (name.startswith(("docker", "br-", "veth", "virbr", "vmnet", "vEthernet", "tun", "utun")), entry.address)
-        for name, entries in psutil.net_if_addrs().items()
-        for entry in entries
-        if name in running and entry.family == socket.AF_INET
-        if not (ip_address(entry.address).is_loopback or ip_address(entry.address).is_link_local)
-    ]
-    if not found:
+    """This computer's address on the room's network. If it has others, they are printed."""
+    if not (found := network.adapters()):
         sys.exit("gausslab: this computer is on no network. Connect it, or leave out --room.")
-    return min(found, key=lambda pair: pair[0])[1]  # virtual interfaces come last
+    best, *others = found
+    if others:
+        print(f"\n  The room is taken to be on {best.name}, at {best.address}. If it cannot connect, try:")
+        for other in others:
+            print(f"    gausslab --room {other.address:<15}  ({other.name})")
+        sys.stdout.flush()
+    return best.address
 
 
-def streamlit_arguments(arguments: list[str]) -> list[str]:
-    """The command line of `streamlit`, for ours."""
+def parse(arguments: list[str]) -> tuple[list[str], str | None]:
+    """Streamlit's flags for ours, and the address that was found for the room, if one had to be."""
     parser = argparse.ArgumentParser(
         prog="gausslab",
         description="Start the gausslab dashboard, on this computer only unless asked.",
@@ -44,19 +39,24 @@ def streamlit_arguments(arguments: list[str]) -> list[str]:
         help="serve the room's network; links use ADDRESS, by default this computer's own",
     )
     options, flags = parser.parse_known_args(arguments)
-    # Without browser.serverAddress, a server that listens widely asks the internet for its own address.
-    listen, shown = ("localhost", "localhost") if options.room is None else ("0.0.0.0", options.room or room_address())
-    return ["run", str(APP), f"--server.address={listen}", f"--browser.serverAddress={shown}", *flags]
+    if options.room is None:
+        return flags, None
+    if options.room:
+        return ["--server.address=0.0.0.0", f"--browser.serverAddress={options.room}", *flags], None
+    return ["--server.address=0.0.0.0", *flags], room_address()
 
 
 def main() -> None:
     """Run Streamlit on the app."""
-    arguments = streamlit_arguments(sys.argv[1:])
-    if not APP.with_name(".streamlit").exists():  # an editable install: the settings are the clone's
-        os.chdir(APP.parents[1])
+    flags, room = parse(sys.argv[1:])
     gc.disable()  # a fifth of the import's time would go on looking for garbage
     from streamlit.web.cli import main as streamlit
 
+    from dashboard import hosting
+
     gc.freeze()  # the modules stay, so later collections need not walk through them
     gc.enable()
-    streamlit(arguments, prog_name="gausslab")
+    hosting.use_packaged_defaults(room)
+    hosting.stop_address_lookups()
+    hosting.send_without_delay()
+    streamlit(["run", str(APP), *flags], prog_name="gausslab")

@@ -18,7 +18,10 @@ import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 from starlette.routing import WebSocketRoute
+from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
+from streamlit.web.server.server_util import get_url
+from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
 
 # In a clone, the packages lie beside this folder and need not be installed.
 if (root := str(Path(__file__).resolve().parents[1])) not in sys.path:
@@ -47,7 +50,10 @@ def _preview(text: str) -> str:
 
 
 async def previews(socket: WebSocket) -> None:
-    """Answer each message in turn."""
+    """Answer each message in turn, for the pages and hosts that Streamlit's own socket would accept."""
+    if not _is_origin_allowed(socket.headers.get("origin"), socket.headers.get("host")):
+        await socket.close(WS_1008_POLICY_VIOLATION)
+        return
     await socket.accept()
     with suppress(WebSocketDisconnect):
         async for text in socket.iter_text():
@@ -60,8 +66,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
     def warm_up() -> None:
         if not st.get_option("server.headless"):
-            host = st.get_option("browser.serverAddress")
-            webbrowser.open(f"http://{host}:{st.get_option('server.port')}{base}")
+            webbrowser.open(get_url(st.get_option("browser.serverAddress")))
         import_module("dashboard.catalogue")
         import_module("dashboard.chart.component").packed()
 

@@ -32,7 +32,7 @@ def test_core_needs_only_numpy_and_scipy():
 
 
 def test_only_the_shell_imports_streamlit():
-    entries = {"cli.py", "server.py", "assets.py", "component.py"}
+    entries = {"cli.py", "server.py", "assets.py", "hosting.py", "component.py"}
     users = {file for file in ROOT.glob("dashboard/**/*.py") if any(n.startswith("streamlit") for n in imports(file))}
     assert {file.name for file in users if file.parent.name != "shell"} == entries
 
@@ -43,16 +43,8 @@ def test_the_pages_load_without_the_heavy_libraries():
 
 
 def test_the_command_listens_locally_unless_asked():
-    assert cli.streamlit_arguments(["--server.port", "9"])[2:] == [
-        "--server.address=localhost",
-        "--browser.serverAddress=localhost",
-        "--server.port",
-        "9",
-    ]
-    assert cli.streamlit_arguments(["--room", "10.1.2.3"])[2:] == [
-        "--server.address=0.0.0.0",
-        "--browser.serverAddress=10.1.2.3",
-    ]
+    assert cli.parse(["--server.port", "9"]) == (["--server.port", "9"], None)
+    assert cli.parse(["--room", "10.1.2.3"]) == (["--server.address=0.0.0.0", "--browser.serverAddress=10.1.2.3"], None)
     assert all(map(is_local, ["http://localhost:1/", "http://127.0.0.2/", "http://[::1]/", "http://0.0.0.0/"]))
     assert not any(map(is_local, ["http://10.1.2.3:1/", "https://example.org/"]))
 
