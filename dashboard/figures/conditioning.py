@@ -7,12 +7,12 @@ from core.batch import Array
 from core.linalg import inverse, schur
 from dashboard.figures import marks
 from dashboard.figures.notes import fixed, formula, heading, plain, sentence, table, tex
-from dashboard.figures.scene import Handles, Panel, Scene, axis, layout
+from dashboard.figures.scene import Handles, Panel, Scene, axis, layout, reach
 from dashboard.figures.shaping import shape_handles
 from dashboard.figures.theme import BLUE, GREEN, GREY, GUIDE, LIKELIHOOD, MAIN, PINK, POSTERIOR, PRIOR, VERMILION, Style
 from dashboard.scenarios.conditioning import Product, Settings, Slice, joint_of
 
-EDGE = (-5.0, 5.0)
+WIDTH, HEIGHT = (-5.0, 5.0), (-4.3, 4.3)  # the usual ranges of the axes
 CONDITIONAL = Style(VERMILION, width=2.8)
 
 
@@ -20,24 +20,28 @@ def draw_slice(s: Settings, result: Slice) -> Scene:
     """The joint with its conditioning line, and the two densities of x₁."""
     joint, marginal, conditional, factors = result
     centre, half = conditional.mean[0], marks.DEVIATIONS_95 * conditional.deviation[0]
-    heights = np.array(EDGE)
+    outline = marks.ellipse(joint, MAIN, "Joint, 95%", fill=0.1)
+    x, y = reach(WIDTH, outline["x"], centre - half, centre + half), reach(HEIGHT, outline["y"])
+    heights = np.array(y)
     plane = [
-        marks.ellipse(joint, MAIN, "Joint, 95%", fill=0.1),
+        outline,
+        marks.guide((x, [s.given] * 2), Style(VERMILION, width=1)),  # stays in view when its handle does not
         marks.guide((s.mean1 + factors.slope[0] * (heights - s.mean2), heights), GUIDE, "Mean of x₁ for each x₂"),
         marks.line(([centre - half, centre + half], [s.given] * 2), Style(VERMILION, width=7)),
     ]
     curves = [
-        marks.line(marks.bell(marginal, EDGE), PRIOR, "Marginal p(x₁)"),
-        marks.line(marks.bell(conditional, EDGE), CONDITIONAL, "Conditional p(x₁ | x₂), and its 95%"),
+        marks.line(marks.bell(marginal, x), PRIOR, "Marginal p(x₁)"),
+        marks.line(marks.bell(conditional, x), CONDITIONAL, "Conditional p(x₁ | x₂), and its 95%"),
     ]
     top = 0.6 * 2 ** max(0, np.ceil(np.log2(0.41 / conditional.deviation[0] / 0.6)))
     handles = [
         shape_handles(joint),
         Handles("given", (centre, s.given), "Drag the observed x₂", VERMILION, "y", rule=True),
     ]
+    equal = x[1] - x[0] < 3 * (y[1] - y[0])  # else the line would have no room to be dragged in
     panels = [
-        Panel("main", plane, layout(axis("x₁", EDGE), axis("x₂", (-4.3, 4.3)), equal=True), handles),
-        Panel("density", curves, layout(axis("x₁", EDGE), axis("density", (0, top)))),
+        Panel("main", plane, layout(axis("x₁", x), axis("x₂", y), equal=equal), handles),
+        Panel("density", curves, layout(axis("x₁", x), axis("density", (0, top)))),
     ]
     rows = [
         [name, *map(fixed, (each.mean[0], each.variance[0], 1 / each.variance[0], each.canonical().information[0]))]
@@ -61,7 +65,8 @@ def draw_steps(s: Settings, steps: list[Array]) -> Scene:
     )
     stages = [np.eye(2), steps[0], steps[1] @ steps[0], steps[2] @ steps[1] @ steps[0]]
     circle, square = unit_ball(2, 24).T, np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]).T
-    reach = 1.2 ** np.ceil(np.log(max(abs(stage @ square).max() for stage in stages)) / np.log(1.2))
+    furthest = max(abs(stage @ np.hstack([circle, square])).max() for stage in stages)
+    _, edge = reach((-1.25, 1.25), 1.02 * furthest)
     panels = []
     for number, (name, before, after) in enumerate(zip(names, stages, stages[1:]), 1):
         traces = [
@@ -71,7 +76,7 @@ def draw_steps(s: Settings, steps: list[Array]) -> Scene:
             marks.arrow((0, 0), after[:, 0], Style(GREEN), "First column so far"),
             marks.arrow((0, 0), after[:, 1], Style(PINK), "Second column so far"),
         ]
-        frame = layout(axis("x₁", (-reach, reach)), axis("x₂", (-reach, reach)), f"{number}. {name}", equal=True)
+        frame = layout(axis("x₁", (-edge, edge)), axis("x₂", (-edge, edge)), f"{number}. {name}", equal=True)
         panels.append(Panel(("main", "second", "third")[number - 1], traces, frame))
     slope, complement, _, _ = schur(joint_of(s).cov)
     notes = [
@@ -109,7 +114,8 @@ def draw_product(s: Settings, result: Product) -> Scene:
         formula(inverse(prior.cov), "+", inverse(likelihood.cov), "=", inverse(posterior.cov)),
         sentence("So the posterior is never wider than either, in any direction, wherever the two means lie."),
     ]
-    frame = layout(axis("w₁", EDGE), axis("w₂", (-4.3, 4.3)), equal=True)
+    x, y = reach(WIDTH, *(trace["x"] for trace in traces)), reach(HEIGHT, *(trace["y"] for trace in traces))
+    frame = layout(axis("w₁", x), axis("w₂", y), equal=True)
     summary = f"posterior mean ({fixed(posterior.mean[0])}, {fixed(posterior.mean[1])})"
     return Scene([Panel("main", traces, frame, handles)], notes, columns=(5, 3.6), summary=summary)
 

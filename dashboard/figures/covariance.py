@@ -9,10 +9,10 @@ from core.batch import Array
 from core.linalg import cholesky, inverse
 from dashboard.figures import marks
 from dashboard.figures.notes import fixed, formula, heading, number, percent, plain, sentence, table, tex
-from dashboard.figures.scene import Handles, Note, Panel, Scene, axis, layout, span
+from dashboard.figures.scene import Handles, Note, Panel, Scene, axis, layout, reach, span
 from dashboard.figures.shaping import principal_axes, shape_handles
 from dashboard.figures.theme import BLUE, GREY, INK, MAIN, SKY, VERMILION, Style, faint
-from dashboard.scenarios.covariance import GALLERY, Balls, Settings, Shape
+from dashboard.scenarios.covariance import GALLERY, Balls, Settings, Shape, eigenvalues
 from dashboard.text import as_label
 
 HANDLE_RADIUS = 2
@@ -20,13 +20,14 @@ AXES = Style(VERMILION, width=1.8)
 
 
 def _matrices(gaussian: Gaussian) -> list[Note]:
-    root = cholesky(gaussian.cov)
+    root, values = cholesky(gaussian.cov), eigenvalues(gaussian.cov)
     singular = sentence("The points lie on a line, so Σ has no inverse.", warning=True)
     return [
         formula("μ =", gaussian.mean[None], "ᵀ"),
         formula("Σ =", gaussian.cov),
         formula("Σ⁻¹ =", inverse(gaussian.cov)) if root.diagonal().all() else singular,
         formula("A = chol(Σ) =", root),
+        formula(f"Eigenvalues of Σ: {number(values[0])} and {number(values[1])}"),
     ]
 
 
@@ -55,10 +56,13 @@ def draw_shape(s: Settings, result: Shape) -> Scene:
         traces.append(
             marks.guide(marks.joined(gaussian.mean + np.stack([ends, -ends], 1)), AXES, "Principal axes, ±2σ")
         )
+        roots = " and ".join(map(number, np.sqrt(eigenvalues(gaussian.cov))))
         notes.append(
-            sentence("Standard deviations along the axes: " + " and ".join(map(fixed, np.hypot(*ends.T) / 2)) + ".")
+            sentence(f"Along the principal axes, the standard deviations are the eigenvalues' roots: {roots}.")
         )
-    frame = layout(axis("x₁", (-5.2, 5.2)), axis("x₂", (-4.6, 4.6)), equal=True)
+    outer = gaussian.ellipse(result.radii[-1], 97)
+    x, y = reach((-5.2, 5.2), outer[:, 0]), reach((-4.6, 4.6), outer[:, 1])
+    frame = layout(axis("x₁", x), axis("x₂", y), equal=True)
     handles = [shape_handles(gaussian, radius=HANDLE_RADIUS)]
     return Scene([Panel("main", traces, frame, handles)], notes, columns=(5, 2.3), summary=_summary(s))
 
@@ -70,10 +74,10 @@ def _fitted(s: Settings, result: Shape, traces: list, notes: list[Note]) -> Scen
     summary = "no correlation, as a column is constant"
     if deviation.all():
         summary = f"ρ = {fixed(gaussian.cov[0, 1] / deviation.prod(), 4)}"
-        across = np.array(span(outer[:, 0]))
-        traces.append(
-            marks.line((across, gaussian.conditional([0], across[:, None]).mean), AXES, "Mean of x₂, given x₁")
-        )
+        across = np.array([outer[:, 0].min(), outer[:, 0].max()])
+        regression = np.column_stack([across, gaussian.conditional([0], across[:, None]).mean])
+        traces.append(marks.line(regression.T, AXES, "Mean of x₂, given x₁"))
+        outer = np.vstack([outer, regression])
     x, y = (axis(as_label(label), span(values)) for label, values in zip(s.data.labels, outer.T))
     alike = bool(0.2 * deviation[0] < deviation[1] < 5 * deviation[0])
     notes = [
@@ -89,7 +93,6 @@ def _fitted(s: Settings, result: Shape, traces: list, notes: list[Note]) -> Scen
 
 def draw_balls(s: Settings, result: Balls) -> Scene:
     """The image of the unit p-ball beside the q-ball."""
-    reach = next(edge for edge in (3.2, 5.5, 11, 16) if s.a + abs(result.gaussian.mean).max() < edge)
     traces = [
         marks.line(result.image.T, MAIN, f"Unit {plain(s.p)}-ball under A", fill=0.14),
         marks.line(result.reference.T, Style(VERMILION, "dot"), f"{plain(s.q)}-ball of radius {plain(s.a)}"),
@@ -100,7 +103,8 @@ def draw_balls(s: Settings, result: Balls) -> Scene:
         Handles("shape", mean, "Drag the mean"),
     ]
     meaning = f"For p = 2 the solid curve is the 1σ contour, which holds {percent(probability_within(1, 2), 2)}."
-    frame = layout(axis("x₁", (-reach, reach)), axis("x₂", (-reach, reach)), equal=True)
+    x, y = (reach((-3.2, 3.2), values) for values in np.vstack([result.image, result.reference]).T)
+    frame = layout(axis("x₁", x), axis("x₂", y), equal=True)
     notes = [*_matrices(result.gaussian), sentence(meaning)]
     return Scene(
         [Panel("main", traces, frame, handles)], notes, columns=(5, 2.3), summary=f"p = {plain(s.p)}, {_summary(s)}"
@@ -145,7 +149,8 @@ def draw_surface(s: Settings, result: Shape) -> Scene:
     surface = {"type": "surface", "x": points[..., 0], "y": points[..., 1], "z": height, "showscale": False}
     surface |= {"colorscale": [[0, "#cfe3f5"], [0.3, SKY], [1, "#1459a0"]], "hoverinfo": "x+y+z"}
     top = 0.16 * 2 ** max(0, np.ceil(np.log2(height.max() / 0.16)))
-    sides = {"xaxis": ("x₁", (-7, 7)), "yaxis": ("x₂", (-7, 7)), "zaxis": ("density", (0, top))}
+    _, edge = reach((-7, 7), abs(points))  # the same on both axes, so that the floor keeps its shape
+    sides = {"xaxis": ("x₁", (-edge, edge)), "yaxis": ("x₂", (-edge, edge)), "zaxis": ("density", (0, top))}
     scene: dict[str, Any] = {
         name: {
             "title": {"text": title},
@@ -178,6 +183,9 @@ def equations(s: Settings, result: Shape | Balls) -> list[str]:
         rf"\qquad \mu={tex(gaussian.mean)}",
         rf"\Sigma=\begin{{bmatrix}}s_1^2&\rho s_1s_2\\\rho s_1s_2&s_2^2\end{{bmatrix}}={tex(gaussian.cov)}"
         rf"=AA^\top,\qquad A={tex(cholesky(gaussian.cov))}",
+        r"\Sigma=U\Lambda U^\top,"
+        rf"\qquad\Lambda={tex(np.diag(eigenvalues(gaussian.cov)))},"
+        r"\qquad\text{and the columns of }U\text{ are the principal axes}",
         r"P\left((x-\mu)^\top\Sigma^{-1}(x-\mu)\le r^2\right)=1-e^{-r^2/2}",
     ]
     if cholesky(gaussian.cov).diagonal().all():

@@ -7,8 +7,9 @@ import numpy as np
 from core import gp, probability_within
 from core.gp.kernels import Combination, Product, Role
 from dashboard.figures import marks
-from dashboard.figures.notes import fixed, formula, number, percent, sentence, table, tex
-from dashboard.figures.scene import Handles, Note, Panel, Player, Scene, Trace, axis, layout, span
+from dashboard.figures.gp_equations import SYMBOLS
+from dashboard.figures.notes import fixed, formula, number, percent, plain, sentence, table
+from dashboard.figures.scene import Handles, Note, Panel, Player, Scene, Trace, axis, layout, reach, span
 from dashboard.figures.theme import (
     AMBER,
     BLUE,
@@ -23,22 +24,12 @@ from dashboard.figures.theme import (
     Style,
     faint,
 )
-from dashboard.scenarios.gp import KERNELS, Curve, Probed, Regression, Settings, chosen
+from dashboard.scenarios.gp import KERNELS, Curve, Form, Probed, Regression, Settings, chosen, is_fitted
 from dashboard.scenarios.own_curve import OwnCurve
 from dashboard.scenarios.points import Points
 from dashboard.text import as_label
 
 SAMPLE = Style(faint(PINK, 0.85), width=1.1)
-SYMBOLS = {"beta": "β", "length": "ℓ", "alpha": "α", "period": "period", "variance": "amplitude"}
-FORMULAS = {
-    gp.Bell: r"\exp(-r^2/\beta)",
-    gp.Laplacian: r"\exp(-r/\ell)",
-    gp.Matern32: r"(1+\sqrt3\,r/\ell)\exp(-\sqrt3\,r/\ell)",
-    gp.Matern52: r"(1+\sqrt5\,r/\ell+5r^2/3\ell^2)\exp(-\sqrt5\,r/\ell)",
-    gp.RationalQuadratic: r"(1+r^2/2\alpha\ell^2)^{-\alpha}",
-    gp.Periodic: r"\exp(-2\sin^2(\pi r/\text{period})/\ell^2)",
-    gp.Linear: r"x^\top x'",
-}
 
 
 def described(kernel: gp.Kernel, scale: float = 1) -> str:
@@ -74,40 +65,82 @@ def _curve(s: Settings, result: Regression, curve: Curve) -> list[Trace]:
     return [*traces, marks.line((x, curve.mean), MAIN._replace(width=2.6), "Mean")]
 
 
-def _panel(s: Settings, result: Regression, curve: Curve, name: str = "main", title: str = "") -> Panel:
+def _usual_heights(s: Settings, result: Regression) -> tuple[float, float]:
+    """The range of y that holds the points and the prior. A fitted prior may be of any size, so it has no say."""
+    points = result.points
+    if is_fitted(s):
+        deviation = np.sqrt(np.mean(points.scaled**2)) / 2 or 1
+    else:
+        deviation = np.sqrt(max(curve.kernel([0.0, 4.0]).max() for curve in result.curves))
+    half = 3.2 * points.scale * deviation
+    return span(points.y, points.centre - half, points.centre + half, pad=0.05)
+
+
+def _panels(s: Settings, result: Regression) -> list[Panel]:
+    """One for each kernel, all on the same axes."""
     points, known = result.points, result.known
-    traces = [*_curve(s, result, curve), marks.dots((points.x[:known], points.y[:known]), INK, "Points", 8)]
+    dots = [marks.dots((points.x[:known], points.y[:known]), INK, "Points", 8)]
     if known < len(points.y):
-        traces.append(marks.dots((points.x[known:], points.y[known:]), GREY, "Not yet seen", 9, symbol="circle-open"))
-    reach = 3.2 * points.scale * np.sqrt(max(each.kernel([0.0, 4.0]).max() for each in result.curves))
-    y = axis("y", span(points.y, points.centre - reach, points.centre + reach, pad=0.05))
-    return Panel(name, traces, layout(axis("x", result.x[[0, -1]]), y, title), [point_handles(points, known)])
+        dots.append(marks.dots((points.x[known:], points.y[known:]), GREY, "Not yet seen", 9, symbol="circle-open"))
+    curves = [_curve(s, result, curve) for curve in result.curves]
+    bands = (band["y"] for band, *_ in curves)
+    x = axis("x", result.x[[0, -1]])
+    y = axis("y", reach(_usual_heights(s, result), *bands, *(curve.paths for curve in result.curves)))
+    return [
+        Panel(name, traces + dots, layout(x, y, _title(s, key)), [point_handles(points, known)])
+        for name, key, traces in zip(("main", "second", "third"), chosen(s), curves)
+    ]
+
+
+def _form(s: Settings, key: str) -> Form:
+    """The kernel on show. A fit moves the width of K₁ or K₂, so that they are K₁ and K₂ no more."""
+    form = KERNELS[key]
+    return KERNELS[form.family] if form.family and is_fitted(s) else form
+
+
+def _name(s: Settings, key: str) -> str:
+    """Such as "K₁", or "Matérn 3/2 + Periodic"."""
+    first, second = (_form(s, each).label.split(",")[0] for each in (key, s.second))
+    return {"none": first, "sum": f"{first} + {second}", "product": f"{first} × {second}"}[s.combine]
+
+
+def _title(s: Settings, key: str) -> str:
+    """For kernels side by side, and for K₁ and K₂. It holds no slider's value, as a new title costs a redraw."""
+    form = KERNELS[key]
+    if len(chosen(s)) == 1 and not form.family:
+        return ""
+    if is_fitted(s):
+        fitted = _form(s, key).formula if s.combine == "none" else _name(s, key)
+        return f"{form.label.split(',')[0]}'s form, fitted: {fitted}"
+    if s.combine != "none":
+        return _name(s, key)
+    return f"{_name(s, key)} {'=' if s.amplitude == 1 and not s.standardize else '∝'} {form.formula}"
+
+
+def _fit_warnings(s: Settings) -> list[Note]:
+    if s.fit and not is_fitted(s):
+        return [sentence("A fit needs two points. Until then, the sliders set the kernel and R.", warning=True)]
+    return []
 
 
 def _scores(s: Settings, result: Regression) -> list[Note]:
-    scale = result.points.scale
+    scale, count = result.points.scale, len(result.points.y)
     rows = [
         [
-            f"{KERNELS[key].label.split(' =')[0]}: {described(curve.kernel, scale)}",
+            f"{_name(s, key)}: {described(curve.kernel, scale)}",
             number(curve.noise * scale**2),
             fixed(curve.log_likelihood, 3),
             *map(number, curve.left_out),
         ]
         for key, curve in zip(chosen(s), result.curves)
     ]
-    units = ", in the units of y" * (scale != 1)
-    return [
-        table(
-            (
-                f"{'Fitted kernel' if s.fit else 'Kernel'}{units}",
-                "R",
-                "Log marginal likelihood",
-                "Leave-one-out RMSE",
-                "Leave-one-out log density",
-            ),
-            rows,
-        )
-    ]
+    kernel = "Kernel"
+    if is_fitted(s):
+        kernel = "Fitted kernel" if result.known == count else f"Kernel fitted to all {count} points"
+    if scale != 1:
+        kernel += ", in the units of y"
+    head = (kernel, "R", "Log marginal likelihood", "Leave-one-out RMSE", "Leave-one-out log density")
+    return [table(head, rows), *_fit_warnings(s)]
 
 
 def _player(result: Regression) -> Player:
@@ -129,11 +162,8 @@ def _summary(result: Regression) -> str:
 
 def draw_curves(s: Settings, result: Regression) -> Scene:
     """One kernel, or several side by side."""
-    names = ("main", "second", "third")[: len(result.curves)]
-    panels = [
-        _panel(s, result, curve, name, KERNELS[key].label * (len(names) > 1))
-        for name, key, curve in zip(names, chosen(s), result.curves)
-    ]
+    panels = _panels(s, result)
+    names = [panel.name for panel in panels]
     grid = (" ".join(names), " ".join(["notes"] * len(names)))
     return Scene(panels, _scores(s, result), grid, (1,) * len(names), (1, 0), _player(result), _summary(result))
 
@@ -141,7 +171,7 @@ def draw_curves(s: Settings, result: Regression) -> Scene:
 def draw_probes(s: Settings, result: Probed) -> Scene:
     """The curve with two probes, the covariance matrix, and the probes' joint distribution."""
     fit, pair, probes = result.regression, result.pair, (s.probe1, s.probe2)
-    main = _panel(s, fit, fit.curves[0])
+    (main,) = _panels(s, fit)
     top = np.dot(main.layout["yaxis"]["range"], (0.04, 0.96))
     main.handles += [
         Handles(f"probe{i}", (x, top), "Drag the probe", color, "x", rule=True)
@@ -159,18 +189,18 @@ def draw_probes(s: Settings, result: Probed) -> Scene:
     )
 
     met = np.array([np.interp(probes, fit.x, path) for path in fit.curves[0].paths[0]]).reshape(-1, 2)
-    joint = [marks.ellipse(pair, Style(VIOLET), "The two probes, 95%", fill=0.15)] + [
-        marks.dots(met.T, PINK, size=8)
-    ] * (not s.moving)
-    reach = 3.2 * np.sqrt(max(limit, pair.variance.max()))
+    joint = [marks.ellipse(pair, Style(VIOLET), "The two probes, 95%", fill=0.15)]
+    if not s.moving:
+        joint.append(marks.dots(met.T, PINK, size=8))
+    half = 3.2 * np.sqrt(max(limit, pair.variance.max()))
     sides = [
-        axis(f"f({fixed(x)})", span(mean - reach, mean + reach, pad=0), title_color=color)
-        for x, mean, color in zip(probes, pair.mean, (AMBER, GREEN))
+        axis(f"f({x:.2f})".replace("-", "−"), reach(span(mean - half, mean + half, pad=0), values))
+        for x, mean, values in zip(probes, pair.mean, met.T)
     ]
-    for side in sides:
-        side["title"]["font"] = {"color": side.pop("title_color")}
+    for side, color in zip(sides, (AMBER, GREEN)):
+        side["title"]["font"] = {"color": color}
     correlation = pair.cov[0, 1] / pair.deviation.prod() if pair.deviation.all() else np.nan
-    notes = [formula("Σ =", pair.cov), formula(f"Correlation {number(correlation)}")]
+    notes = [formula("Σ =", pair.cov), formula(f"Correlation {number(correlation)}"), *_fit_warnings(s)]
     panels = [
         main,
         Panel("matrix", cells, matrix),
@@ -185,7 +215,9 @@ def draw_plane(s: Settings, result: Regression) -> Scene:
     """The mean and the uncertainty over two inputs."""
     curve, points, side = result.curves[0], result.points, np.unique(result.x[:, 0])
     deviation = np.sqrt(curve.variance + curve.noise * (s.band == "y"))
-    limit, shade = max(abs(points.y).max(), 1e-9), [[0, faint(VIOLET, 0)], [1, faint(VIOLET, 0.9)]]
+    largest = abs(points.y).max() or 1
+    _, limit = reach((-largest, largest), abs(curve.mean))
+    shade = [[0, faint(VIOLET, 0)], [1, faint(VIOLET, 0.9)]]
     maps = {
         "main": ("Mean", marks.heatmap(side, side, curve.mean.reshape(len(side), -1), -limit, limit, DIVERGING)),
         "second": (
@@ -195,8 +227,8 @@ def draw_plane(s: Settings, result: Regression) -> Scene:
     }
     grips = Handles("plane", points.x.T, "Drag; click twice to remove", INK, editable=True)
     labels = marks.words(
-        (points.x[:30, 0], points.x[:30, 1] + 0.2), [fixed(y, 1) for y in points.y[:30]], at="top center"
-    )
+        (points.x[:30, 0], points.x[:30, 1] + 0.2), [plain(y) for y in points.y[:30]], at="top center"
+    ) | {"cliponaxis": False}
     edge = {"constrain": "domain", "showgrid": False, "zeroline": False}
     panels = [
         Panel(
@@ -204,7 +236,7 @@ def draw_plane(s: Settings, result: Regression) -> Scene:
             [
                 marks.with_scale(cells),
                 marks.dots(points.x.T, INK, "Points, with their y"),
-                *[labels] * (name == "main"),
+                *([labels] if name == "main" else []),
             ],
             layout(axis("x₁", (-4, 4), **edge), axis("x₂", (-4, 4), **edge), title, equal=True),
             [grips],
@@ -228,10 +260,9 @@ def draw_own(s: Settings, result: OwnCurve) -> Scene:
         marks.cloud((points.x[rows], points.y[rows]), GREY, "Data", 6 if len(rows) < 200 else 3.5),
         curve | {"line": curve["line"] | {"width": 1.5}},
     ]
-    traces += [marks.dots((points.x[odd], points.y[odd]), VERMILION, "Outliers", 10, symbol="circle-open")] * bool(
-        len(odd)
-    )
-    y = axis(as_label(s.data.labels[0]), span(points.y, fit.curves[0].mean, pad=0.12))
+    if len(odd):
+        traces.append(marks.dots((points.x[odd], points.y[odd]), VERMILION, "Outliers", 10, symbol="circle-open"))
+    y = axis(as_label(s.data.labels[0]), reach(span(points.y, fit.curves[0].mean, pad=0.12), band["y"]))
     inside = (
         f"{s.data.name}: {percent(np.mean(surprise < marks.DEVIATIONS_95))} of the points lie in the 95% that the "
         "others predict for them."
@@ -245,29 +276,3 @@ def draw_own(s: Settings, result: OwnCurve) -> Scene:
         (1, 0),
         summary=_summary(fit),
     )
-
-
-def _written(kernel: gp.Kernel) -> str:
-    if isinstance(kernel, Combination):
-        return _written(kernel.left) + (r"\times " if isinstance(kernel, Product) else "+") + _written(kernel.right)
-    values = {item.name: tex(getattr(kernel, item.name)) for item in fields(kernel)}
-    text = values.pop("variance") + r"\," + FORMULAS.get(type(kernel), rf"\mathrm{{{type(kernel).__name__}}}(r)")
-    return text + (
-        r"\big|_{" + r",\ ".join(rf"\text{{{SYMBOLS.get(name, name)}}}={value}" for name, value in values.items()) + "}"
-    ) * bool(values)
-
-
-def equations(s: Settings, result: Regression | Probed | OwnCurve) -> list[str]:
-    """The kernels, the prediction and the marginal likelihood."""
-    fit = result if isinstance(result, Regression) else result.regression
-    scaled = [rf"\text{{The GP sees }}(y-{tex(fit.points.centre)})/{tex(fit.points.scale)}."] * (
-        fit.points[2:] != (0, 1)
-    )
-    return [
-        *scaled,
-        *(rf"K(x,x')={_written(curve.kernel)},\qquad R={tex(curve.noise)}" for curve in fit.curves),
-        r"\mathrm E[f(x)]=k^\top(\Sigma+RI)^{-1}y,\qquad\mathrm{Var}[f(x)]=K(x,x)-k^\top(\Sigma+RI)^{-1}k,"
-        r"\qquad\mathrm{Var}[y]=\mathrm{Var}[f]+R",
-        r"\log p(y)=-\tfrac12y^\top(\Sigma+RI)^{-1}y-\tfrac12\log|2\pi(\Sigma+RI)|"
-        rf"={tex(fit.curves[0].log_likelihood)}",
-    ]

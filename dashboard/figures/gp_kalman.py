@@ -6,12 +6,13 @@ from dashboard.figures import marks
 from dashboard.figures.estimates import over_time
 from dashboard.figures.gp import point_handles
 from dashboard.figures.notes import fixed, number, sentence, table, tex
-from dashboard.figures.scene import Panel, Scene, axis, layout, log_axis, span
+from dashboard.figures.scene import Panel, Scene, axis, layout, log_axis, reach, span
 from dashboard.figures.theme import AMBER, INK, METHODS, Style, faint
 from dashboard.scenarios.gp_kalman import Bridge, Settings
 from dashboard.scenarios.points import Points
 
 DENSE, KALMAN = Style(AMBER, width=7), METHODS["smoother"]._replace(width=2.2)
+FILTER = METHODS["filter"]._replace(width=1.6)
 
 
 def draw(s: Settings, result: Bridge) -> Scene:
@@ -21,7 +22,7 @@ def draw(s: Settings, result: Bridge) -> Scene:
     traces = [
         marks.band(x, dense.mean - wide, dense.mean + wide, AMBER, opacity=0.2),
         marks.guide((x, dense.mean), DENSE._replace(color=faint(AMBER, 0.6)), "Dense GP, 95% of f"),
-        *over_time(x, result.filtered, METHODS["filter"]._replace(width=1.6), "Kalman filter, 95%", 0.1) * s.filter,
+        *(over_time(x, result.filtered, FILTER, "Kalman filter, 95%", 0.1) if s.filter else ()),
         marks.line((x, smoothed.mean), KALMAN, "Kalman smoother, with its 95% dashed"),
         marks.guide(
             ([*x, np.nan, *x], [*smoothed.mean - half, np.nan, *smoothed.mean + half]), Style(KALMAN.color, "dash", 1.2)
@@ -33,21 +34,14 @@ def draw(s: Settings, result: Bridge) -> Scene:
         marks.guide((counts, seconds), style) | {"mode": "lines+markers"}
         for seconds, style in ((slow, Style(AMBER)), (quick, KALMAN))
     ]
+    y = reach(span(points.y, -2.2, 2.2), *(trace["y"] for trace in traces))
+    seconds = log_axis("seconds", *reach((-4, 0.3), slow, quick))
+    title = "Time to condition and predict" if s.timed else "Press Measure the time"
     panels = [
-        Panel(
-            "main", traces, layout(axis("x", x[[0, -1]]), axis("y", span(points.y, -2.2, 2.2))), [point_handles(points)]
-        ),
-        Panel(
-            "time",
-            costs,
-            layout(
-                log_axis("points N", 1.3, 4.9),
-                log_axis("seconds", -4, 0.3),
-                "Measured here: N³ against N" if result.timings else "Press Measure the time",
-            ),
-        ),
+        Panel("main", traces, layout(axis("x", x[[0, -1]]), axis("y", y)), [point_handles(points)]),
+        Panel("time", costs, layout(log_axis("points N", 1.3, 4.9), seconds, title)),
     ]
-    misses = [number(max(abs(a - b).max(), 1e-16), 1) for a, b in zip(dense, smoothed)]
+    misses = [number(abs(a - b).max(), 1) for a, b in zip(dense, smoothed)]
     notes = [
         table(
             ("", "Log-likelihood"),

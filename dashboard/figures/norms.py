@@ -1,25 +1,33 @@
 """Figures of norm balls."""
 
+from typing import Any
+
 import numpy as np
 
 from core import unit_ball
 from core.batch import Array
 from dashboard.figures import marks
 from dashboard.figures.notes import fixed, formula, number, plain, sentence, tex
-from dashboard.figures.scene import Handles, Panel, Scene, axis, layout
+from dashboard.figures.scene import Handles, Panel, Scene, axis, layout, reach
 from dashboard.figures.theme import AMBER, GREEN, GUIDE, INK, MAIN, PINK, VERMILION, Style
 from dashboard.scenarios.norms import GALLERY, Induced, Settings
 
 COLUMNS = (Style(GREEN), Style(PINK))
 BEST = Style(INK, width=2.6)
+FAR = 8  # a norm beyond this would shrink the image to a speck, so the whole ball gets a panel of its own
+
+
+def _square(x: str, y: str, edge: float, title: str) -> dict[str, Any]:
+    return layout(axis(x, (-edge, edge)), axis(y, (-edge, edge)), title, equal=True)
 
 
 def draw_induced(s: Settings, result: Induced) -> Scene:
     """The unit q-ball, and its image inside or outside a p-ball."""
     matrix, p, q = result.matrix, plain(s.p), plain(s.q)
     before = [marks.line(result.ball.T, MAIN, f"Unit {q}-ball, and its image", fill=0.14)]
+    image = matrix @ result.ball.T
     after = [
-        marks.line(matrix @ result.ball.T, MAIN, fill=0.14),
+        marks.line(image, MAIN, fill=0.14),
         marks.line(s.radius * unit_ball(s.p).T, Style(VERMILION, "dash"), f"{p}-ball of radius r"),
     ]
     for unit, style, name in zip(np.eye(2), COLUMNS, ("First column", "Second column")):
@@ -43,20 +51,21 @@ def draw_induced(s: Settings, result: Induced) -> Scene:
     handles = [
         Handles(f"column{j + 1}", matrix[:, j], "Drag the column", style.color) for j, style in enumerate(COLUMNS)
     ]
-    handles.append(Handles("radius", (s.radius, 0), "Drag the radius", VERMILION, "x"))
-    reach = max(4.0, 2.0 ** np.ceil(np.log2(1.05 * max(s.radius, result.norm * s.reveal))))
-    panels = [
-        Panel(
-            "main",
-            after,
-            layout(axis("(Ax)₁", (-reach, reach)), axis("(Ax)₂", (-reach, reach)), "After A", equal=True),
-            handles,
-        ),
-        Panel("source", before, layout(axis("x₁", (-1.3, 1.3)), axis("x₂", (-1.3, 1.3)), "Before A", equal=True)),
-    ]
-    return Scene(
-        panels, notes, ("source main", "notes main"), (3, 5), (3, 2), summary=f"p = {p}, q = {q}, r = {plain(s.radius)}"
-    )
+    radius = Handles("radius", (s.radius, 0), "Drag the radius", VERMILION, "x")
+    largest = max(s.radius, result.norm) if s.reveal else s.radius
+    source = Panel("source", before, _square("x₁", "x₂", 1.3, "Before A"))
+    summary = f"p = {p}, q = {q}, r = {plain(s.radius)}"
+    if result.norm <= FAR:
+        _, edge = reach((-4, 4), abs(image), 1.05 * largest)
+        main = Panel("main", after, _square("(Ax)₁", "(Ax)₂", edge, "After A"), [*handles, radius])
+        return Scene([main, source], notes, ("source main", "notes main"), (3, 5), (3, 2), summary=summary)
+
+    _, edge = reach((-4, 4), abs(image))
+    main = Panel("main", after, _square("(Ax)₁", "(Ax)₂", edge, "After A, close to the image"), handles)
+    _, edge = reach((-FAR, FAR), 1.05 * largest, result.norm)
+    whole = Panel("whole", after, _square("(Ax)₁", "(Ax)₂", edge, "The whole ball"), [radius])
+    grid = ("source whole main", "notes notes main")
+    return Scene([main, source, whole], notes, grid, (2, 2, 4), (3, 2), summary=summary)
 
 
 def draw_gallery(s: Settings, balls: Array) -> Scene:

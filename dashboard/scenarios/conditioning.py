@@ -24,8 +24,8 @@ class Settings:
     inverse: bool = Toggle("Build the inverse").at(False)
     x1: float = Slider("Measured x₁", -4.0, 4.0, 0.01).at(1.8)
     x2: float = Slider("Measured x₂", -4.0, 4.0, 0.01).at(-0.6)
-    noise1: float = Slider("Noise in x₁", 0.1, 2.0, 0.01).at(0.5)
-    noise2: float = Slider("Noise in x₂", 0.1, 2.0, 0.01).at(1.2)
+    noise1: float = Slider("Noise in x₁, standard deviation", 0.1, 2.0, 0.01).at(0.5)
+    noise2: float = Slider("Noise in x₂, standard deviation", 0.1, 2.0, 0.01).at(1.2)
     noise_rho: float = Slider("Correlation of the noise", -0.99, 0.99, 0.01).at(-0.4)
 
 

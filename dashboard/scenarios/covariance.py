@@ -61,6 +61,12 @@ def shape(s: Settings) -> Shape:
     return Shape(gaussian, points, radii, np.array([probability_within(r, 2) for r in radii]), inside)
 
 
+def eigenvalues(cov: Array) -> Array:
+    """Those of a 2×2 covariance, the larger first. The smaller is |Σ|/λ₁, which keeps its digits in any units."""
+    larger = np.linalg.eigvalsh(cov)[-1]
+    return np.array([larger, cholesky(cov).diagonal().prod() ** 2 / larger if larger else 0.0])
+
+
 def shape_numbers(s: Settings, result: Shape) -> Numbers:
     """Matrices are listed row by row."""
     cov = result.gaussian.cov
@@ -74,6 +80,7 @@ def shape_numbers(s: Settings, result: Shape) -> Numbers:
         "share of points inside": result.inside,
         "x1": result.points[:, 0],
         "x2": result.points[:, 1],
+        "eigenvalues": eigenvalues(cov),
     }
 
 

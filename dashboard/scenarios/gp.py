@@ -24,13 +24,15 @@ class Form(NamedTuple):
     label: str
     build: Callable[["Settings", float], gp.Kernel]  # from the settings and a length
     uses: str = "length"  # the settings that shape it
+    formula: str = ""  # if it is shown over the panel
+    family: str = ""  # the key of the kernel that it becomes when fitted, if its own width is fixed
 
 
 KERNELS = {
-    "bell": Form("Kβ = exp(−r²/β)", lambda s, length: gp.Bell(s.beta), "beta"),
-    "k1": Form("K₁ = exp(−r²/2)", lambda s, length: gp.Bell(), ""),
-    "k2": Form("K₂ = exp(−r/2)", lambda s, length: gp.Laplacian(), ""),
-    "laplacian": Form("Laplacian", lambda s, length: gp.Laplacian(length)),
+    "bell": Form("Kβ, exp(−r²/β)", lambda s, length: gp.Bell(s.beta), "beta", "exp(−r²/β)"),
+    "k1": Form("K₁, smooth", lambda s, length: gp.Bell(), "", "exp(−r²/2)", "bell"),
+    "k2": Form("K₂, rough", lambda s, length: gp.Laplacian(), "", "exp(−r/2)", "laplacian"),
+    "laplacian": Form("Laplacian", lambda s, length: gp.Laplacian(length), formula="exp(−r/ℓ)"),
     "matern32": Form("Matérn 3/2", lambda s, length: gp.Matern32(length)),
     "matern52": Form("Matérn 5/2", lambda s, length: gp.Matern52(length)),
     "rq": Form("Rational quadratic", lambda s, length: gp.RationalQuadratic(length, s.alpha), "length alpha"),
@@ -46,18 +48,24 @@ def chosen(s: "Settings") -> tuple[str, ...]:
     return SIDE_BY_SIDE.get(s.kernel, (s.kernel,))
 
 
-def _using(name: str) -> Callable[["Settings"], bool]:
+def is_fitted(s: "Settings") -> bool:
+    """Whether a fit takes the sliders' place. It needs two points."""
+    count = len(s.data.x) if s.data else len(s.plane if s.view == "plane" else s.points)
+    return s.fit and count >= 2
+
+
+def uses(s: "Settings", name: str) -> bool:
     """Whether a slider shapes any kernel on show."""
+    keys = chosen(s) if s.combine == "none" or name == "length" else (*chosen(s), s.second)
+    return not is_fitted(s) and any(name in KERNELS[key].uses for key in keys)
 
-    def used(s: "Settings") -> bool:
-        keys = (*chosen(s), *[s.second] * (s.combine != "none" and name != "length"))
-        return not s.fit and any(name in KERNELS[key].uses for key in keys)
 
-    return used
+def _using(name: str) -> Callable[["Settings"], bool]:
+    return lambda s: uses(s, name)
 
 
 def _by_hand(s: "Settings") -> bool:
-    return not s.fit
+    return not is_fitted(s)
 
 
 @dataclass(frozen=True)
@@ -81,10 +89,10 @@ class Settings:
     second_length: float = Ladder(
         "Its length",
         decades(0.05, 200),
-        when=lambda s: s.combine != "none" and not s.fit and "length" in KERNELS[s.second].uses,
+        when=lambda s: s.combine != "none" and _by_hand(s) and "length" in KERNELS[s.second].uses,
     ).at(1.0)
     second_amplitude: float = Ladder(
-        "Its amplitude", decades(0.02, 50), when=lambda s: s.combine == "sum" and not s.fit
+        "Its amplitude", decades(0.02, 50), when=lambda s: s.combine == "sum" and _by_hand(s)
     ).at(1.0)
     band: str = Choice("Band for", {"f": "f itself", "y": "y, with noise"}).at("f")
     width: int = Slider("Half-width of the band, in σ", 1, 3, 1).at(2)
@@ -148,9 +156,9 @@ Fits = list[tuple[gp.Kernel, float]]
 
 def best_fits(s: Settings, progress: Progress) -> Fits:
     """The best hyperparameters and noise, for each kernel on show."""
+    if not is_fitted(s):
+        return []
     points = training_set(s)
-    if len(points.y) < 2:
-        raise ValueError("Fitting needs at least two points. Add some, or switch the fit off.")
     forms = (kernel.with_values(repeat(1.0)) for kernel in kernels_of(s))  # the hidden sliders must not matter
     return [(best.kernel, best.noise) for best in (gp.fit(form, points.x, points.scaled, progress) for form in forms)]
 
@@ -198,11 +206,15 @@ def scores(points: Points, posterior: gp.Posterior | None) -> tuple[float, tuple
 def regression(s: Settings, fits: Fits | None) -> Regression:
     """Curves and samples, given the points revealed so far."""
     points = training_set(s)
-    known = min(s.step - 1, len(points.y)) if s.step else len(points.y)
+    known = min(s.step - 1, len(points.y)) if s.step and s.view != "plane" else len(points.y)
     if s.view == "plane":
         x = np.stack(np.meshgrid(*[np.linspace(-4, 4, 41)] * 2), -1).reshape(-1, 2)
     else:
-        x = np.linspace(*window(points.x, *((-10, 10) if s.wide else (-5, 7))), GRID)
+        low, high = window(points.x)
+        probe_outside = s.view == "matrix" and not all(low <= x <= high for x in (s.probe1, s.probe2))
+        if s.wide or probe_outside:
+            low, high = window(points.x, -10, 10)
+        x = np.linspace(low, high, GRID)
         x = np.union1d(x, points.x) if len(points.x) <= 30 else x  # a rough kernel has a corner at each point
     curves = []
     for kernel, noise in fits or [(kernel, s.noise) for kernel in kernels_of(s)]:

@@ -10,7 +10,7 @@ from core import Gaussian, StateSpaceModel, gp
 from core.batch import Array
 from dashboard.page import Numbers, Progress
 from dashboard.scenarios.points import window
-from dashboard.settings import Choice, Ladder, Rows, Table, Toggle, decades
+from dashboard.settings import Choice, Kind, Ladder, Rows, Table, Toggle, decades
 
 MARKOV = {"laplacian": gp.Laplacian, "matern32": gp.Matern32, "matern52": gp.Matern52}
 SIZES, DENSE_SIZES = (30, 100, 300, 1000, 2000, 10_000, 50_000), 5  # the first five are solved densely too
@@ -28,6 +28,17 @@ WAVE = (
 )
 
 
+class Request(Kind):
+    """The number of a press of a button, or 0. A link cannot press one, so there it always means 0."""
+
+    def encode(self, value: int) -> str:
+        return "0"
+
+    def decode(self, text: str) -> int:
+        Toggle(self.label).decode(text)  # refuses anything but 0 and 1
+        return 0
+
+
 @dataclass(frozen=True)
 class Settings:
     length: float = Ladder("Length ℓ", decades(0.1, 20)).at(1.5)
@@ -37,7 +48,7 @@ class Settings:
     )
     filter: bool = Toggle("Show the filter too").at(False)
     points: Rows = Table("Points", {"x": (-1000, 1000), "y": (-1000, 1000)}, 1).at(WAVE)
-    timed: bool = Toggle("Measure the time").at(True)
+    timed: int = Request("Measure the time").at(0)
 
 
 Timings = tuple[tuple[int, float, float], ...]  # N, and the seconds of the dense and the Kalman solution

@@ -13,19 +13,28 @@ from dashboard.settings import Choice, Ladder, Slider, Toggle
 
 ORDERS = (*sorted({tenth / 10 for tenth in range(1, 51)} | {0.25, 0.75}), math.inf)
 GALLERY = (*(quarter / 4 for quarter in range(1, 21)), math.inf)
+LIMIT = 3.0  # of each entry of the matrix
+
+
+class Radius(Slider):
+    """It ends at 12, or as much further as it takes to reach the norm, which grows as 2^(1/p)."""
+
+    def highest(self, settings: "Settings") -> float:
+        needed = max(settings.radius, induced(settings).norm, 12)
+        return 12.0 * 2 ** math.ceil(math.log2(needed / 12))
 
 
 @dataclass(frozen=True)
 class Settings:
     view: str = Choice("View", {"induced": "Induced norm", "gallery": "Gallery"}).at("induced")
-    radius: float = Slider("Radius r", 0.05, 12.0, 0.01).at(1.6)
+    radius: float = Radius("Radius r", 0.05, 12.0 * 2**9, 0.01).at(1.6)
     p: float = Ladder("Order p", ORDERS).at(2.0)
     q: float = Ladder("Order q, of the unit ball", ORDERS).at(2.0)
     reveal: bool = Toggle("Reveal the norm").at(False)
-    a11: float = Slider("a₁₁", -3.0, 3.0, 0.05).at(1.8)
-    a12: float = Slider("a₁₂", -3.0, 3.0, 0.05).at(-0.9)
-    a21: float = Slider("a₂₁", -3.0, 3.0, 0.05).at(0.9)
-    a22: float = Slider("a₂₂", -3.0, 3.0, 0.05).at(-1.5)
+    a11: float = Slider("a₁₁", -LIMIT, LIMIT, 0.05).at(1.8)
+    a12: float = Slider("a₁₂", -LIMIT, LIMIT, 0.05).at(-0.9)
+    a21: float = Slider("a₂₁", -LIMIT, LIMIT, 0.05).at(0.9)
+    a22: float = Slider("a₂₂", -LIMIT, LIMIT, 0.05).at(-1.5)
 
 
 class Induced(NamedTuple):

@@ -18,6 +18,11 @@ class OwnCurve(NamedTuple):
     future: Array  # the forecast's x
 
 
+def has_estimated_mean(s: Settings) -> bool:
+    """Whether y is a user's, and centred on its own mean."""
+    return s.standardize and s.data is not None and not s.data.bundled
+
+
 def predicted(s: Settings, posterior: gp.Posterior, x: Array) -> tuple[Array, Array]:
     """The mean and the variance of f, as the GP sees them.
 
@@ -25,7 +30,7 @@ def predicted(s: Settings, posterior: gp.Posterior, x: Array) -> tuple[Array, Ar
     variance; without it, a flat fit would claim to be exact.
     """
     mean, variance = posterior.predict(x - origin_of(s))
-    if s.standardize and s.data and not s.data.bundled:
+    if has_estimated_mean(s):
         level = gp.posterior(posterior.kernel, posterior.x, np.ones(len(posterior.y)), posterior.noise)
         variance = variance + (1 - level.predict(x - origin_of(s)).mean) ** 2 / level.misfit
     return mean, variance

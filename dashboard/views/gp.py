@@ -2,10 +2,11 @@
 
 from dashboard.data.dataset import bundled
 from dashboard.figures import gp as figures
+from dashboard.figures.gp_equations import equations
 from dashboard.page import Gesture, Page, Preset, Slow, Study, edited
 from dashboard.scenarios import gp as scenario
 from dashboard.scenarios import own_curve
-from dashboard.scenarios.gp import Settings
+from dashboard.scenarios.gp import Settings, is_fitted, uses
 from dashboard.settings import changed
 
 
@@ -26,6 +27,40 @@ def touch(s: Settings, gesture: Gesture) -> Settings:
     return changed(s, points=points, step=known)
 
 
+def general_hint(s: Settings) -> str:
+    """What to try, naming only controls that are on show."""
+    if s.data:
+        done = {
+            (True, True): "Centred, scaled and fitted, and shown in the data's units.",
+            (True, False): "Centred and scaled, and shown in the data's units.",
+            (False, True): "Fitted, with a prior mean of 0.",
+            (False, False): "The prior has mean 0.",
+        }[s.standardize, is_fitted(s)]
+        return f"{done} Try another **kernel**, and compare the leave-one-out scores."
+    if s.view == "plane":
+        edit = "Drag the points, or click to add one at y = 1."
+        if is_fitted(s):
+            return f"{edit} The kernel and R are fitted anew each time."
+        return f"{edit} The uncertainty depends on where they are, never on their y."
+    if s.view == "matrix":
+        play = " Press play to meet the points one at a time." if s.points else ""
+        return "Drag the probes together and their values agree." + play
+    if not s.points:
+        return "With no points, this is the prior. Click to add one."
+    if is_fitted(s):
+        return "Drag a point: the kernel and R are fitted anew, each time to their global optimum."
+    width = "**β** and " if uses(s, "beta") else "**ℓ** and " if uses(s, "length") else ""
+    return f"Move {width}**R**. Drag a point, click to add one, click it twice to remove it."
+
+
+def moving_hint(s: Settings) -> str:
+    """True while there are samples that move."""
+    if s.moving and s.samples and s.view != "plane" and not s.data:
+        return "Every frame is an exact draw. The samples roam where the points leave them free."
+    return general_hint(s)
+
+
+SAMPLES = ("samples", "moving", "seed")
 SHAPE = ("beta", "length", "noise", "kernel")
 KERNEL = ("amplitude", "alpha", "period", "combine", "second", "second_length", "second_amplitude")
 FOLDED = {
@@ -41,42 +76,34 @@ FIT = Slow(
 )
 GENTLE = ((-3.5, -0.6), (-2.0, 0.9), (-0.6, 1.3), (0.4, -0.2), (3.0, -1.1), (4.2, 0.5))
 PRESETS = {
-    "five": Preset(
-        "Five points", "Move **β** and **R**. Drag a point, click to add one, click it twice to remove it.", {}
-    ),
+    "five": Preset("Five points", general_hint, {}),
     "classic": Preset(
         "Classic plot",
         "A narrow kernel forgets each point within a step, and the band for y returns to the prior's ±3√(1 + R).",
         {"beta": 0.2, "band": "y", "width": 3, "samples": 0, "wide": True},
+        despite=("noise", "points", "step", "wide", *SAMPLES),
     ),
     "kernels": Preset(
         "K₁, K₂ and Kβ",
         "The same points under three kernels. The marginal likelihood says which explains them best.",
         {"kernel": "three", "beta": 0.2, "samples": 1},
+        despite=("beta", "noise", "amplitude", "standardize", "points", "band", "width", "wide", *SAMPLES),
     ),
     "prior": Preset(
         "Prior and probes",
-        "Drag the probes together and their values agree. Press play to meet the points one at a time.",
+        general_hint,
         {"view": "matrix", "points": GENTLE, "step": 1, "samples": 5},
     ),
     "moving": Preset(
         "Moving samples",
-        "Every frame is an exact draw. The samples roam where the points leave them free.",
+        moving_hint,
         {"points": GENTLE, "kernel": "matern52", "noise": 0.005, "moving": True},
     ),
-    "fitted": Preset(
-        "Fitted",
-        "Drag a point: the kernel and R are fitted anew, each time to their global optimum.",
-        {"fit": True, "standardize": True},
-    ),
-    "plane": Preset(
-        "Two inputs",
-        "Drag the points, or click to add one at y = 1. The uncertainty depends on where they are, never on their y.",
-        {"view": "plane", "beta": 4.0},
-    ),
+    "fitted": Preset("Fitted", general_hint, {"fit": True, "standardize": True}),
+    "plane": Preset("Two inputs", general_hint, {"view": "plane", "beta": 4.0}),
     "co2": Preset(
         "Mauna Loa CO₂",
-        "A slow trend plus a yearly cycle forecasts both. Shorten the **length** and the forecast loses its nerve.",
+        "A slow trend plus a yearly cycle forecasts both. With a short **length**, the forecast forgets the trend.",
         {
             "data": bundled("mauna_loa"),
             "standardize": True,
@@ -92,6 +119,7 @@ PRESETS = {
             "band": "y",
             "ahead": 40,
         },
+        despite=("length", "band", "width", "points"),
     ),
 }
 PAGE = Page(
@@ -99,17 +127,13 @@ PAGE = Page(
     "GP regression",
     Settings,
     PRESETS,
-    own=Preset(
-        "Your data",
-        "Centred, scaled and fitted, and shown in your units. Try another **kernel**, "
-        "and compare the leave-one-out scores.",
-        {"kernel": "matern52", "fit": True, "standardize": True, "band": "y"},
-    ),
+    own=Preset("Your data", general_hint, {"kernel": "matern52", "fit": True, "standardize": True, "band": "y"}),
+    general_hint=general_hint,
     studies={
         "fit": Study(
             scenario.regression,
             figures.draw_curves,
-            figures.equations,
+            equations,
             scenario.regression_numbers,
             (*SHAPE, "band", "standardize", "fit"),
             FOLDED,
@@ -119,7 +143,7 @@ PAGE = Page(
         "matrix": Study(
             scenario.probed,
             figures.draw_probes,
-            figures.equations,
+            equations,
             scenario.probe_numbers,
             ("probe2", "probe1", *SHAPE),
             {**FOLDED, "Points": ("standardize", "fit", "points")},
@@ -129,7 +153,7 @@ PAGE = Page(
         "plane": Study(
             scenario.regression,
             figures.draw_plane,
-            figures.equations,
+            equations,
             scenario.regression_numbers,
             (*SHAPE, "band", "fit"),
             {"More of the kernel": KERNEL, "Points": ("plane",)},
@@ -139,7 +163,7 @@ PAGE = Page(
         "data": Study(
             own_curve.own_curve,
             figures.draw_own,
-            figures.equations,
+            equations,
             own_curve.own_numbers,
             ("beta", "length", "ahead", "kernel", "band", "fit"),
             {"More of the kernel": ("noise", *KERNEL, "standardize", "width")},

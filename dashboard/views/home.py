@@ -8,7 +8,7 @@ import numpy as np
 from core import Gaussian, StateSpaceModel, covariance_2d, gp, kalman_filter, motion, sensors, smooth
 from dashboard.figures import marks
 from dashboard.figures.estimates import over_time
-from dashboard.figures.scene import Handles, Panel, Scene, axis, layout
+from dashboard.figures.scene import Handles, Panel, Scene, axis, layout, reach
 from dashboard.figures.shaping import reshaped, shape_handles
 from dashboard.figures.theme import BLUE, GREY, INK, MAIN, METHODS, PINK, Style, faint
 from dashboard.page import Gesture, Page, Preset, Study, edited
@@ -77,10 +77,13 @@ def draw(s: Settings, result: Topics) -> Scene:
             Handles("points", np.transpose(s.points), "Drag; click twice to remove", INK, editable=True),
         ),
     }
-    panels = [
-        Panel(name, traces, layout(axis(x, X[[0, -1]]), axis(y, (-3.2, 3.2)), title, equal=name == "main"), [handles])
-        for (name, x, y, title), (traces, handles) in pictures.items()
-    ]
+    panels = []
+    for (name, x_title, y_title, title), (traces, handles) in pictures.items():
+        lines = [trace for trace in traces if trace["mode"] != "markers"]  # a stray sample moves no axis
+        x = reach((X[0], X[-1]), *(trace["x"] for trace in lines))
+        y = reach((-3.2, 3.2), *(trace["y"] for trace in lines))
+        frame = layout(axis(x_title, x), axis(y_title, y), title, equal=name == "main")
+        panels.append(Panel(name, traces, frame, [handles]))
     return Scene(panels, grid=("main track function",), columns=(1, 1, 1))
 
 

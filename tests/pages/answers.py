@@ -54,7 +54,10 @@ def induced(s):
 
 def product(s):
     found = result("conditioning", s)
-    return [each.variance[0] for each in (found.posterior, found.prior, found.likelihood)]
+    gain = found.prior.cov @ np.linalg.inv(found.prior.cov + found.likelihood.cov)
+    surprise = found.likelihood.mean - found.prior.mean
+    assert found.posterior.mean[1] > max(s.mean2, s.x2) and (s.mean2, s.x2) == (0.4, -0.6)
+    return [surprise[0], s.rho, gain[1, 0] * surprise[0], -gain[1, 1] * surprise[1]]
 
 
 def one_step(s):
@@ -105,8 +108,19 @@ def bands(s):
     return [0, np.sqrt(variance), np.sqrt(variance + s.noise)]
 
 
+def more_noise(s):
+    smooth, rough = (curve.log_likelihood for curve in result("gp", s).curves)
+    assert rough > smooth
+    return [0.5, *(curve.log_likelihood for curve in result("gp", s, noise=0.5).curves)]
+
+
 def jump(s):
-    return [result("beta", s).landscape.jumps[0], *(result("beta", s, noise=r).tops[0][0] for r in (0.21, 0.22))]
+    def wide_less_narrow(noise):
+        found = result("beta", s, noise=noise)
+        return np.diff(found.landscape.evidence.terms(sorted(beta for beta, _ in found.tops), [noise]), axis=1).ravel()
+
+    (fit_before, _), (fit, complexity) = wide_less_narrow(s.noise), wide_less_narrow(0.22)
+    return [s.noise, 0.22, -fit_before, -fit, complexity]
 
 
 NUMBERS = {
@@ -124,9 +138,9 @@ NUMBERS = {
     "gaussian-processes": [
         probes,
         first_point,
-        lambda s: [curve.log_likelihood for curve in result("gp", s).curves[::-1]],
+        more_noise,
         bands,
         jump,
-        lambda s: list(result("gp-kalman", s, timed=False).log_likelihoods),
+        lambda s: [10**3, 10],
     ],
 }
