@@ -22,6 +22,11 @@ def _evidence(ahead: Gaussian, after: Gaussian) -> Gaussian:
     return Gaussian.trusted(ahead.mean + cov @ inverse(after.cov) @ (after.mean - ahead.mean), cov)
 
 
+def _transposed(name: str, rows: Array) -> Note:
+    """A tall matrix, laid on its side to save room."""
+    return formula(name, rows, "ᵀ") if rows.size > 1 else formula(name, rows)
+
+
 def _linear_sensor(result: CloseUp) -> bool:
     return isinstance(result.run.model.measurement, LinearGaussian)
 
@@ -38,9 +43,9 @@ def _notes(result: CloseUp) -> list[Note]:
             remark = "This is the EKF: the mean moves with the model, and Ψ is the model's Jacobian at μ."
         return [
             heading(f"Step {t}: predict"),
-            formula("μ =", result.before.mean[None], "ᵀ"),
+            _transposed("μ =", result.before.mean[None]),
             formula("Σ =", result.before.cov),
-            formula(ahead[0], step.predicted.mean[None], "ᵀ"),
+            _transposed(ahead[0], step.predicted.mean[None]),
             formula(ahead[1], step.predicted.cov),
             sentence(remark),
         ]
@@ -61,21 +66,21 @@ def _notes(result: CloseUp) -> list[Note]:
             )
         return [
             heading(f"Step {t}: measure"),
-            formula("x =", x[None], "ᵀ"),
+            _transposed("x =", x[None]),
             formula("Φ =", step.measurement.matrix),
             formula("Σ_{m} =", step.measurement.cov),
-            formula(f"Innovation ν = x − {expected} =", step.innovation[None], "ᵀ"),
+            _transposed(f"Innovation ν = x − {expected} =", step.innovation[None]),
             formula("Its covariance S = ΦΣ₊Φᵀ + Σ_{m} =", step.innovation_cov),
             sentence(remark),
         ]
     return [
         heading(f"Step {t}: update, in gain form"),
-        formula("K = Σ₊ΦᵀS⁻¹ =", step.gain.T, "ᵀ"),
-        formula("μ = μ₊ + Kν =", step.filtered.mean[None], "ᵀ"),
+        _transposed("K = Σ₊ΦᵀS⁻¹ =", step.gain.T),
+        _transposed("μ = μ₊ + Kν =", step.filtered.mean[None]),
         formula("Σ = (I − KΦ)Σ₊ =", step.filtered.cov),
         heading("The same, in information form"),
         formula("Σ = (ΦᵀΣ_{m}⁻¹Φ + Σ₊⁻¹)⁻¹ =", result.by_information.cov),
-        formula("μ = Σ(ΦᵀΣ_{m}⁻¹(x − μ_{m}) + Σ₊⁻¹μ₊) =", result.by_information.mean[None], "ᵀ"),
+        _transposed("μ = Σ(ΦᵀΣ_{m}⁻¹(x − μ_{m}) + Σ₊⁻¹μ₊) =", result.by_information.mean[None]),
     ]
 
 
@@ -114,7 +119,8 @@ def draw(s: Settings, result: CloseUp) -> Scene:
 
     sensed, points = _measurement(s, x) if measured else ([], [])
     framed = [before, ahead, after]
-    if measured and evidence.deviation.max() < 8 * ahead.deviation.max():  # a wider one would dwarf the step
+    compact = measured and evidence.deviation.max() < 8 * ahead.deviation.max()  # a wider one would dwarf the step
+    if compact:
         framed.append(evidence)
     corners = [each.mean + sign * 2.7 * each.deviation for each in framed for sign in (-1, 1)]
     ends = [span(values, pad=0.02) for values in np.transpose([*corners, *points, truth])]
@@ -125,7 +131,9 @@ def draw(s: Settings, result: CloseUp) -> Scene:
         truth = np.append(truth, 0)
     else:
         traces = [marks.ellipse(each, style, f"{name}, 95%", fill=0.1, points=129) for each, style, name in stages]
-        traces += [marks.dots(each.mean, style.color, size=8) for each, style, _ in stages]
+        traces += [
+            marks.dots(each.mean, style.color, size=8) for each, style, _ in stages if compact or each is not evidence
+        ]
         if result.time:
             traces.append(marks.arrow(before.mean, ahead.mean, Style(PRIOR.color, width=1.5)))
         if result.phase > 0:

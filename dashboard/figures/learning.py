@@ -159,26 +159,25 @@ def equations(s: Settings, result: Learned) -> list[str]:
     """The M-step, which with given states is the whole fit. A held parameter has a value and no formula."""
     given = s.view == "supervised" and bool(result.problem.states)
 
-    def stated(name: str, symbol: str, estimate: str) -> str:
+    estimates = {
+        **_m_step(s, "transition", "w_t", "w_{t-1}", r"\Psi", "p"),
+        **_m_step(s, "measurement", "x_t", "w_t", r"\Phi", "m"),
+        "initial.mean": (r"\mu_0", r"\mathrm E[w_1]"),
+        "initial.cov": (r"\Sigma_0", r"\mathrm E[(w_1-\mu_0)(\cdots)^\top]"),
+    }
+    learned, held = [], []
+    for name, (symbol, estimate) in estimates.items():
         value = tex(attrgetter(name)(result.model))
         if name not in s.learn:
-            return rf"{symbol}={value}\ \text{{(held)}}"
-        if not (given or result.shown):
-            return rf"{symbol}={value}\ \text{{(first guess)}}"
-        return f"{symbol}={estimate}={value}"
-
-    groups = (
-        _m_step(s, "transition", "w_t", "w_{t-1}", r"\Psi", "p"),
-        _m_step(s, "measurement", "x_t", "w_t", r"\Phi", "m"),
-        {
-            "initial.mean": (r"\mu_0", r"\mathrm E[w_1]"),
-            "initial.cov": (r"\Sigma_0", r"\mathrm E[(w_1-\mu_0)(\cdots)^\top]"),
-        },
-    )
+            held.append(f"{symbol}={value}")
+        elif given or result.shown:
+            learned.append(f"{symbol}={estimate}={value}")
+        else:
+            learned.append(rf"\text{{First guess: }}{symbol}={value}")
     averages = (
         r"\text{The states are given, so E and Cov are averages over the steps and the sequences.}"
         if given
         else r"\text{E-step, under the previous model: }\mu_{t|T},\ \Sigma_{t|T}\ \text{ and }\ "
         r"\mathrm{Cov}(w_t,w_{t+1})=C_t\Sigma_{t+1|T}.\quad\text{Below, E and Cov also average over the steps.}"
     )
-    return [averages, *(r",\quad ".join(stated(name, *parts) for name, parts in group.items()) for group in groups)]
+    return [averages, *learned, *([r"\text{Held: }" + r",\ ".join(held)] if held else [])]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from core import Gaussian
+from core.batch import Array
 from dashboard.figures import marks
 from dashboard.figures.estimates import innovation_dots, over_time, thin
 from dashboard.figures.notes import fixed, heading, number, sentence, table, tex
@@ -39,6 +40,16 @@ def _points(result: Tracked, x: np.ndarray, y: np.ndarray) -> list[Trace]:
     ] * bool(len(odd))
 
 
+def _range(traces: list[Trace], side: str, *series: Array) -> tuple[float, float]:
+    """An axis for the data and the means. It grows for bands and ellipses, but by at most its own length each way.
+
+    Across a long gap, or far into a forecast, they can be so wide that the data would shrink to a line.
+    """
+    low, high = span(*series, pad=0)
+    drawn = np.concatenate([trace[side] for trace in traces])
+    return span(low, high, drawn.clip(2 * low - high, 2 * high - low), pad=0.02)
+
+
 def _in_time(result: Tracked, column: int, name: str, x_label: str) -> Panel:
     record, each, times = result.fitted.record, result.tracks[column], result.times
     traces = _points(result, record.times, record.values[:, column])
@@ -53,9 +64,10 @@ def _in_time(result: Tracked, column: int, name: str, x_label: str) -> Panel:
         traces += map(_merged, map(list, zip(*pieces)))
     ahead = np.arange(len(record.times) - 1, len(times))
     forecast = over_time(times[ahead], each.smoothed[ahead], FORECAST, "Forecast, 95%") * (len(ahead) > 1)
-    # Not the filter's band, which is as wide as can be until the first rows have fixed the state.
-    framed = [trace["y"] for trace in traces if trace["mode"] != "none"] + [trace["y"] for trace in forecast]
-    y = axis(as_label(record.labels[column]), span(*framed))
+    framed = _range(
+        traces + forecast, "y", record.values[:, column], each.filtered.mean[:, 0], each.smoothed.mean[:, 0]
+    )
+    y = axis(as_label(record.labels[column]), framed)
     return Panel(name, traces + forecast, layout(axis(x_label, span(times, pad=0.01)), y))
 
 
@@ -80,7 +92,10 @@ def _in_plane(result: Tracked) -> Panel:
     traces.append(rings(np.linspace(0, len(record.times) - 1, 25).astype(int), METHODS["smoother"]))
     if len(ahead := np.arange(len(record.times) - 1, len(mean))) > 1:
         traces += [marks.line(mean[ahead].T, FORECAST, "Forecast"), rings(ahead[[len(ahead) // 2, -1]], FORECAST)]
-    x, y = (axis(as_label(label), span(*(trace[side] for trace in traces))) for label, side in zip(record.labels, "xy"))
+    x, y = (
+        axis(as_label(label), _range(traces, side, values, each.filtered.mean[:, 0], each.smoothed.mean[:, 0]))
+        for label, side, values, each in zip(record.labels, "xy", record.values.T, result.tracks)
+    )
     return Panel("main", traces, layout(x, y, equal=True))
 
 

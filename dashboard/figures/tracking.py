@@ -187,7 +187,7 @@ def _remarks(s: Settings, run: Run, scored: dict[str, Score], names: dict[str, s
         pairs = ", and ".join(f"the {names[key].replace('Iter', 'iter')} is the {names[TWINS[key]]}" for key in same)
         remarks.append(f"This model is linear, so linearising is exact: {pairs}.")
     if run.world.shown.shape[0] == 2 and set(scored) - {"particles"}:
-        remarks.append("Ellipses hold 95%.")
+        remarks.append("Ellipses hold 95% of an estimate's probability.")
     if s.sensor == "camera":
         remarks.append("One view cannot tell large and far from small and near.")
     if s.sensor == "bearing":

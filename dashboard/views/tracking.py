@@ -124,7 +124,7 @@ PRESETS = {
     "pendulum": Preset(
         "Pendulum",
         "Only the sine is measured, which is flat at the top of the swing. "
-        "Raise the **noise** until a filter swings the wrong way.",
+        "Raise the **noise** until a filter loses the swing.",
         {
             "motion": "pendulum",
             "sensor": "sine",
