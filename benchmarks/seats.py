@@ -53,7 +53,7 @@ class Seat:
             elif element.HasField("slider") and element.slider.options:
                 self.sliders[element.slider.id] = list(element.slider.options), message.delta.fragment_id
                 self.values |= dict(zip([element.slider.id], element.slider.raw_value))  # if the server set one
-            elif element.HasField("bidi_component"):
+            elif element.bidi_component.component_name == "gausslab_chart":
                 self.frame, drawn = json.loads(element.bidi_component.bytes), True
             elif message.HasField("script_finished") and drawn:
                 return

@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, urlencode
 from dashboard.data.dataset import Dataset, Roles
 from dashboard.data.setting import Data
 from dashboard.page import Page
-from dashboard.settings import settled
+from dashboard.settings import Slider, settled
 from dashboard.text import quoted
 
 VERSION = "1"
@@ -28,6 +28,16 @@ class State:
     preset: str  # what Reset goes back to
     pinned: Any = None  # the settings of the ghost
     shared: Dataset | None = None  # the data set whose rows the user has agreed to put in links
+
+    @property
+    def data(self) -> Dataset | None:
+        """The data set shown, if the page takes one."""
+        return getattr(self.settings, "data", None)
+
+    @property
+    def datasets(self) -> tuple[Dataset | None, Dataset | None]:
+        """The data set shown, and the one pinned."""
+        return self.data, getattr(self.pinned, "data", None)
 
     @staticmethod
     def of(page: Page, preset: str | None = None) -> "State":
@@ -71,6 +81,7 @@ def decode(page: Page, query: Mapping[str, str]) -> tuple[State, list[str]]:
     state = State.of(page, preset)
 
     def read(start: Any, prefix: str) -> Any:
+        """The values as written, before they are fitted to each other."""
         values = {}
         for key, kind in page.kinds.items():
             if (text := query.pop(prefix + key, None)) is not None:
@@ -78,15 +89,17 @@ def decode(page: Page, query: Mapping[str, str]) -> tuple[State, list[str]]:
                     values[key] = kind.decode(text)
                 except ValueError as error:
                     notices.append(f"{quoted(f'{prefix}{key}={text}')} was ignored: it {error}.")
-        settings = settled(replace(start, **values))
+        written = replace(start, **values)
+        fitted = settled(written)
         for key, value in values.items():
-            if getattr(settings, key) != value:
+            if getattr(fitted, key) != value and not isinstance(page.kinds[key], Slider):  # which stops at its end
                 notices.append(f"{quoted(f'{prefix}{key}={value}')} was ignored: it does not suit the rest.")
-        return settings
+        return written
 
     for_a_file = "data" in page.kinds and (preset == "own" or query.get("data", "").startswith("file."))
-    settings = read(replace(state.settings, data=LOST) if for_a_file else state.settings, "")
-    pinned = read(settings, "pin.") if query.get("pin") == "1" else None
+    written = read(replace(state.settings, data=LOST) if for_a_file else state.settings, "")
+    settings = settled(written)
+    pinned = settled(read(written, "pin.")) if query.get("pin") == "1" else None
     if unknown := [key for key in query if key not in NOT_SETTINGS]:
         notices.append(f"Ignored, as this page has no such setting: {', '.join(map(quoted, unknown[:8]))}.")
     data = getattr(settings, "data", None)

@@ -1,7 +1,7 @@
 """What one browser tab has open, and how its actions change that."""
 
 import math
-from collections import defaultdict, deque
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -10,14 +10,16 @@ from weakref import WeakValueDictionary
 
 from dashboard import links
 from dashboard.catalogue import PAGES
-from dashboard.lecture import Podium
+from dashboard.desk import Desk
+from dashboard.files import OpenFiles
+from dashboard.lecture import SHIPPED, Podium
 from dashboard.links import State
 from dashboard.page import Gesture, Page
 from dashboard.render import Frame, Renderer
 from dashboard.settings import Ladder, Slider, changed
+from dashboard.text import quoted
 from dashboard.worker import WORKER
 
-UNDO_DEPTH = 50
 CROWD = 12  # viewers, from which on a second process computes the figures
 VIEWERS: WeakValueDictionary[str, "Viewer"] = WeakValueDictionary()  # by id, while their sessions last
 
@@ -30,87 +32,80 @@ class Viewer:
         VIEWERS[self.id] = self
         if len(VIEWERS) >= CROWD:
             WORKER.start()
-        self.states: dict[str, State] = {}
-        self.renderer, self.podium = Renderer(), Podium()
+        self.desk, self.lecture_desk = Desk(), Desk()  # so that playing a lecture leaves the pages as they are
+        self.lecturing = False  # the figure on screen is a lecture's
+        self.renderer, self.podium, self.files = Renderer(), Podium(), OpenFiles()
         self.live: Any = None  # the settings under a held slider or handle, not yet committed
         self.revision = 0  # counts commits, so that a late frame of an old gesture is known
         self.presenting = False
         self.notices: list[str] = []
         self.rungs: dict[tuple[str, str], tuple[float, ...]] = {}  # of each ladder, as its slider shows them
         self.answered = ""  # the id of the chart's last message
-        self.address: dict[str, str] = {}  # the query last written to the address bar
-        self.acted = False  # since the last whole run, so that the address bar may lag behind
+        self.acted = False
         self.table: tuple[str, str, Any] | None = None  # the last file read: its name, identity and table
-        self._linked: set[str] = set()  # the pages that were opened from a link
-        self._history: defaultdict[str, deque[State]] = defaultdict(lambda: deque(maxlen=UNDO_DEPTH))
+
+    @property
+    def shown_desk(self) -> Desk:
+        """The desk of the figure on screen."""
+        return self.lecture_desk if self.lecturing else self.desk
+
+    @property
+    def stop_page(self) -> Page:
+        """The page of the lecture stop being played."""
+        return PAGES[next(iter(self.lecture_desk.states))]
 
     def state(self, page: Page) -> State:
         """The committed state of a page."""
-        if page.path not in self.states:
-            self.states[page.path] = State.of(page)
-        return self.states[page.path]
+        return self.shown_desk.state(page)
 
     def shown(self, page: Page) -> Any:
         """The settings that the figure shows."""
         return self.live if isinstance(self.live, page.settings) else self.state(page).settings
 
-    def open(self, page: Page, state: State) -> None:
-        """Put a page in a state, as one step that can be undone."""
-        before = self.state(page)
+    def subject(self, page: Page) -> str:
+        """What the figure is of. A zoom, a running player or a gesture does not carry over to another subject."""
+        state = self.state(page)
+        stop = f"{self.podium.key} {self.podium.position}" if self.lecturing else ""
+        data = state.data.digest.hex()[:12] if state.data else ""
+        return "/".join([page.path, page.view(state.settings), state.preset, data, stop])
+
+    def end_gesture(self) -> None:
+        """Show the committed state again, and ignore frames that are still on their way."""
         self.live, self.revision = None, self.revision + 1
-        if state == before:
-            return
-        history = self._history[page.path]
-        history.append(before)
-        # Undo may bring back the previous file, but must not keep every file ever opened.
-        while len({getattr(old.settings, "data", None) for old in history} - {None}) > 2:
-            history.popleft()
-        self._store(page, state)
+
+    def open(self, page: Page, state: State, edit: bool = True, series: str = "") -> None:
+        """Put a page in a state, as one step that can be undone. See `Desk.open`."""
+        self.end_gesture()
+        if state.data != state.shared:  # rows that came in a link may be anyone's
+            self.files.add(state.data)
+        self.shown_desk.open(page, state, edit, series)
 
     def with_files(self, page: Page, state: State) -> State:
         """`state`, with the rows of a file that it only names, if this viewer has that file."""
-        held, named = (getattr(each.settings, "data", None) for each in (self.state(page), state))
-        if held and named == held.without_rows():
-            return replace(state, settings=replace(state.settings, data=held))
-        return state
+        return self.files.fill(state, self.desk.state(page).datasets)
 
     def follow(self, page: Page, state: State, notices: list[str]) -> None:
-        """Open a link. If it only names the file that is open already, that file serves."""
-        self.open(page, self.with_files(page, state))
+        """Open a link."""
+        self.open(page, self.with_files(page, state), edit=False)
         self.notices = notices
-        self._linked.add(page.path)
+
+    def choose_preset(self, page: Page, preset: str) -> None:
+        """Open a preset. A pinned result stays, for comparison."""
+        self.open(page, replace(State.of(page, preset), pinned=self.state(page).pinned), edit=False)
 
     def reset(self, page: Page) -> None:
-        """Go back to the preset. A user's own data stays."""
+        """Go back to the preset, or in a lecture to the stop. A user's own data stays."""
         state = self.state(page)
-        self.open(page, State(page.after_reset(state.preset, state.settings), state.preset, None, state.shared))
+        if self.lecturing and (stop := self.podium.stop) and stop.opened()[0] is page:
+            self.follow(*stop.opened())
+        else:
+            settings = page.after_reset(state.preset, state.settings)
+            self.open(page, State(settings, state.preset, None, state.shared), edit=False)
 
-    def turn(self, by: int) -> None:
-        """Move through the lecture; by 0, open the same stop afresh."""
-        if self.podium.turn(by) and self.podium.stop:
-            self.follow(*self.podium.stop.opened())
-
-    def _store(self, page: Page, state: State) -> None:
-        """Pages that share settings follow each other, unless one of them shows a bundled data set."""
-        self.states[page.path] = state
-        for other in PAGES.values():
-            common = {key: getattr(state.settings, key) for key in page.shared if key in other.shared}
-            held = (getattr(self.state(each).settings, "data", None) for each in (page, other) if common)
-            if any(data and data.bundled for data in held):
-                continue
-            if any(getattr(self.state(other).settings, key) != value for key, value in common.items()):
-                self.states[other.path] = self._following(other, common)
-
-    def _following(self, page: Page, common: dict[str, Any]) -> State:
-        """The state of a page that takes over settings which it shares with another."""
-        state = self.state(page)
-        if "data" in common and common["data"] != state.settings.data:
-            state = State.of(page, "own" if common["data"] else None)
-        return replace(state, settings=replace(state.settings, **common))
-
-    def commit(self, page: Page, settings: Any) -> None:
+    def commit(self, page: Page, settings: Any, series: str = "") -> None:
         """Make `settings` the page's own."""
-        self.open(page, replace(self.state(page), settings=page.revised(self.state(page).settings, settings)))
+        state = self.state(page)
+        self.open(page, replace(state, settings=page.revised(state.settings, settings)), series=series)
 
     def set(self, page: Page, key: str, value: Any) -> None:
         """Commit the nearest allowed value of one setting."""
@@ -120,19 +115,62 @@ class Viewer:
 
     def undo(self, page: Page) -> None:
         """Go back one step."""
-        if history := self._history[page.path]:
-            self.live, self.revision = None, self.revision + 1
-            self._store(page, history.pop())
+        self.end_gesture()
+        self.shown_desk.undo(page)
+
+    def redo(self, page: Page) -> None:
+        """Go forward one step, after Undo."""
+        self.end_gesture()
+        self.shown_desk.redo(page)
 
     def stop_job(self, page: Page) -> None:
-        """Stop waiting for the slow part, and keep what it has found if that is of use."""
+        """Stop the slow part, and keep what it has found if that is of use."""
         state = self.state(page)
-        self.open(page, replace(state, settings=self.renderer.stop(page, state.settings)))
+        settings, pinned = (each and self.renderer.stop(page, each) for each in (state.settings, state.pinned))
+        self.open(page, replace(state, settings=settings, pinned=pinned))
+
+    def turn(self, by: int) -> None:
+        """Move through the lecture; by 0, open the same stop afresh."""
+        if self.podium.turn(by) and self.podium.stop:
+            self._show_stop(*self.podium.stop.opened())
+
+    def _show_stop(self, page: Page, state: State, notices: list[str]) -> None:
+        self.lecture_desk, self.notices = Desk(), notices
+        self.lecture_desk.states[page.path] = self.with_files(page, state)
+        self.end_gesture()
+
+    def lecture_place(self, page: Page) -> dict[str, str]:
+        """What a lecture adds to a link, so that `go_to_stop` finds the stop again."""
+        podium = self.podium
+        answer = "1" if podium.revealed else "0"
+        return {"lecture": podium.key, "stop": str(podium.position + 1), "answer": answer, "page": page.path}
+
+    def go_to_stop(self, query: Mapping[str, str]) -> None:
+        """Go to the stop that a link names, in the state that it spells if it spells one."""
+        podium, key, number = self.podium, query.get("lecture", ""), query.get("stop", "1")
+        is_number = number.isdecimal() and len(number) < 4 and int(number) > 0
+        podium.key = key if key in (*SHIPPED, "own") and is_number else ""
+        podium.position = int(number) - 1 if is_number else 0
+        podium.revealed = query.get("answer") == "1"
+        page = PAGES.get(query.get("page", ""))
+        # A link to a lecturer's own lecture has its figure, though only their tab has its words.
+        if page and (podium.key == "own" or (podium.stop and page is podium.stop.opened()[0])):
+            self._show_stop(page, *links.decode(page, query))
+        elif podium.stop:
+            self._show_stop(*podium.stop.opened())
+        else:
+            podium.key = ""
+            if key:
+                self.notices = [f"The link was ignored: there is no stop {quoted(number)} in a lecture {quoted(key)}."]
 
     def _asked(self, page: Page, message: dict[str, Any]) -> Any:
         """The settings that a gesture asks for, or None. It comes from the browser, so nothing is trusted."""
         settings = self.state(page).settings
-        if not message.get("final") and message.get("revision") != self.revision:
+        # A removal names its point by number, which only the latest figure can give.
+        needs_latest = not message.get("final") or message.get("kind") == "remove"
+        if needs_latest and message.get("revision") != self.revision:
+            return None
+        if "subject" in message and message["subject"] != self.subject(page):
             return None
         try:
             target, index = str(message.get("target", "")), int(message.get("index", 0))
@@ -148,14 +186,15 @@ class Viewer:
             return None
 
     def gesture(self, page: Page, message: dict[str, Any]) -> None:
-        """Follow a slider or a handle, and commit when it is let go."""
+        """Follow a slider, a handle or the player, and commit when it is let go."""
         try:
             settings = self._asked(page, message)
         except ValueError as error:
-            self.notices = [str(error)]
-            return
-        if settings and message.get("final"):
-            self.commit(page, settings)
+            settings, self.notices = None, [str(error)]
+        if message.get("final") and settings:
+            self.commit(page, settings, series="player" if message["kind"] == "seek" else "")
+        elif message.get("final"):
+            self.end_gesture()
         elif settings:
             self.live = page.revised(self.state(page).settings, settings)
 
@@ -163,23 +202,6 @@ class Viewer:
         """What a gesture would show, with no change of state. Any thread may ask."""
         with suppress(ValueError):
             if settings := self._asked(page, message | {"final": False}):
-                return self.renderer.frame(
-                    page, page.revised(self.state(page).settings, settings), self.state(page).pinned
-                )
+                state = self.state(page)
+                return self.renderer.frame(page, page.revised(state.settings, settings), state.pinned)
         return None
-
-    def memory(self) -> dict[str, str]:
-        """What the tab should keep for after a reload, when the address bar tells of one page only."""
-        kept = {path: links.write(PAGES[path], state) for path, state in self.states.items() if path}
-        return kept | self.podium.memory()
-
-    def recall(self, memory: dict[str, Any]) -> None:
-        """Take back `memory`, for the pages that are still as new."""
-        touched = [path for path in PAGES if path in self._linked or self._history[path]]
-        for path, page in PAGES.items():
-            if isinstance(link := memory.get(path), str) and path not in touched:
-                self.states[path] = links.decode(page, links.split(link)[1])[0]
-        for path in touched:  # what they share with other pages is newer than the memory
-            self._store(PAGES[path], self.states[path])
-        with suppress(ValueError):
-            self.podium.recall(memory)

@@ -1,13 +1,35 @@
 // Points that can be dragged. They are page elements over the plot, so a held one never trails the pointer.
 
 const REACH = { mouse: 12, pen: 14, touch: 22 }; // pixels
-const TAP = { pixels: 5, milliseconds: 450 };
+const TAP = { pixels: 5, milliseconds: 500 };
+
+// Python knows a handle by its group's name and its index, and both can change when a point is removed. A grip
+// also has the handle's place, by which it is found again in a later figure.
+function gripOf(panel, groups, { group, index }) {
+  return { panel, target: group.name, index, x: group.x[index], y: group.y[index], among: group.editable ? editable(groups).length : 0 };
+}
+
+const editable = (groups) =>
+  groups.filter((group) => group.editable).flatMap((group) => [...group.x].map((x, index) => ({ target: group.name, index, x, y: group.y[index] })));
+
+const gripped = (grip) => grip && { target: grip.target, index: grip.index };
+
+function refind(grip, scene) {
+  if (!grip.among) return;
+  const points = editable(styled(scene.panels.find((panel) => panel.name === grip.panel)?.handles ?? [], {}));
+  const sameNumber = (point) => point.target === grip.target && point.index === grip.index;
+  const samePlace = (point) => near(point.x, grip.x) && near(point.y, grip.y);
+  const found = points.find(points.length === grip.among ? sameNumber : samePlace);
+  Object.assign(grip, found ?? { gone: true }, { among: points.length });
+}
+
+const near = (a, b) => Math.abs(a - b) <= 1e-6 * Math.abs(a); // figures come in single or double precision
 
 class Handles {
   groups = [];
   nodes = [];
   hovered = null; // { group, index }, as `nearest` gives it
-  held = null; // the same, with the pointer's place
+  held = null; // the same, with its grip and the pointer's place
 
   constructor(panel) {
     this.panel = panel;
@@ -66,11 +88,12 @@ class Handles {
 
   place() {
     const shown = [];
-    const is = (which, group, index) => which?.group.name === group.name && which.index === index;
+    const isHeld = (group, index) => this.held?.grip.target === group.name && this.held.grip.index === index;
+    const isHovered = (group, index) => this.hovered?.group.name === group.name && this.hovered.index === index;
     for (const group of this.axes ? this.groups : []) {
       group.x.forEach((_, index) => {
-        const held = is(this.held, group, index);
-        if (group.roaming && !held && !is(this.hovered, group, index)) return;
+        const held = isHeld(group, index);
+        if (group.roaming && !held && !isHovered(group, index)) return;
         const at = held ? this.held.at : this.pixel(group, index);
         if (this.inside(at, 2)) shown.push({ group, index, at, held });
       });
@@ -88,13 +111,30 @@ class Handles {
     });
   }
 
-  report(kind, { group, index }, pixel, final) {
+  report(kind, grip, pixel, final) {
     const [x, y] = this.axes.map((axis, i) => axis.p2d(pixel[i] - axis._offset));
-    this.stage.wire.send({ kind, target: group.name, index, x, y, final });
+    return this.stage.wire.send({ kind, grip, x, y, final });
+  }
+
+  grip(found) {
+    return gripOf(this.panel.node.dataset.name, this.groups, found);
+  }
+
+  // Whether `event` is the next click of a double click that began with `earlier`.
+  repeats(earlier, event) {
+    if (!earlier || event.timeStamp - earlier.timeStamp > TAP.milliseconds) return false;
+    const slack = event.pointerType === "touch" ? REACH.touch : TAP.pixels;
+    return Math.hypot(event.clientX - earlier.clientX, event.clientY - earlier.clientY) <= slack;
+  }
+
+  // Add or remove one point. More clicks on the same spot belong to the same gesture, and do nothing.
+  edit(kind, grip, event) {
+    if (!this.repeats(this.lastEdit, event)) this.report(kind, grip, this.pointer(event), true);
+    this.lastEdit = event;
   }
 
   press(event) {
-    if (event.button || !event.isPrimary || event.target.closest("button")) return;
+    if (event.button || !event.isPrimary || event.target.closest("button") || window.gausslabTab?.offline) return;
     const from = this.pointer(event);
     const found = this.nearest(event);
     if (!found) return this.awaitClick(from);
@@ -102,7 +142,7 @@ class Handles {
     event.stopPropagation();
     this.panel.node.setPointerCapture(event.pointerId);
     const start = this.pixel(found.group, found.index);
-    this.held = { ...found, from, start, at: start, moved: false };
+    this.held = { ...found, grip: this.grip(found), from, start, at: start, moved: false };
     this.stage.hold(true);
     this.place();
   }
@@ -116,7 +156,7 @@ class Handles {
       listening.abort();
       const [x, y] = this.pointer(event);
       if (event.type === "pointerup" && Math.hypot(x - from[0], y - from[1]) < TAP.pixels)
-        this.report("add", { group, index: 0 }, from, true);
+        this.edit("add", { target: group.name, index: 0 }, event);
     };
     for (const type of ["pointerup", "pointercancel"]) addEventListener(type, end, { capture: true, signal: listening.signal });
   }
@@ -135,27 +175,27 @@ class Handles {
       held.group.along.includes("xy"[i]) ? clamp(held.start[i] + shift[i], axis._offset, axis._offset + axis._length) : held.start[i],
     );
     this.place();
-    this.report("drag", held, held.at, false);
+    this.report("drag", held.grip, held.at, false);
   }
 
   release(event) {
     const held = this.held;
     if (!held) return;
-    const again = this.tap?.index === held.index && event.timeStamp - this.tap.time < TAP.milliseconds;
-    this.tap = held.moved || again ? null : { index: held.index, time: event.timeStamp };
-    if (held.moved) {
-      this.report("drag", held, held.at, true);
+    if (held.moved && this.report("drag", held.grip, held.at, true)) {
       const [x, y] = this.axes.map((axis, i) => axis.p2d(held.at[i] - axis._offset));
-      const group = this.groups.find((each) => each.name === held.group.name);
-      if (group) [group.x[held.index], group.y[held.index]] = [x, y]; // it stays put until Python answers
-    } else if (again && held.group.editable) this.report("remove", held, held.at, true);
+      const group = this.groups.find((each) => each.name === held.grip.target);
+      if (group) [group.x[held.grip.index], group.y[held.grip.index]] = [x, y]; // it stays put until Python answers
+    }
+    const isClick = !held.moved && held.group.editable && event.type === "pointerup";
+    if (isClick && (this.repeats(this.lastClick, event) || this.repeats(this.lastEdit, event))) this.edit("remove", held.grip, event);
+    this.lastClick = isClick ? event : null;
     this.held = this.hovered = null;
     this.stage.hold(false);
   }
 
   removeAt(event) {
     const found = !this.held && this.nearest(event);
-    if (found?.group?.editable) this.report("remove", found, this.pointer(event), true);
+    if (found?.group?.editable) this.edit("remove", this.grip(found), event);
     return this.held || found?.group?.editable;
   }
 }

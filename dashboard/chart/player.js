@@ -57,7 +57,8 @@ class Player {
   seek(frame, final) {
     const first = !this.frame; // Python adds each step's own marks once the run is no longer whole
     this.frame = frame;
-    if (final || first || !this.local) this.stage.wire.send({ kind: "seek", index: frame, final: final || first });
+    const controls = this.playing && !final && Boolean(this.given.setting); // that slider plays along
+    if (final || first || !this.local) this.stage.wire.send({ kind: "seek", index: frame, final: final || first, controls });
     this.stage.requestPaint();
   }
 
@@ -81,6 +82,17 @@ class Player {
     else if (!this.frame || this.frame === this.given.frames) this.seek(1, true);
     this.due = performance.now() + 1000 / this.given.rate;
     this.stage.requestPaint();
+  }
+
+  pause() {
+    if (this.playing) this.play(false);
+  }
+
+  // A slider or a handle is taken. Python draws one gesture at a time, so only the browser can play on.
+  yieldTo(setting) {
+    if (!this.playing || this.local) return;
+    if (setting === this.given.setting && setting) this.setPlaying(false); // that slider now gives the step
+    else this.pause();
   }
 
   setPlaying(playing) {

@@ -27,6 +27,7 @@ class Stage {
   // Streamlit tells of neither a new theme nor, reliably, the end of a page.
   check() {
     if (!this.node.isConnected) return this.close();
+    this.wire.checkPatience();
     if (JSON.stringify(this.readLook()) !== JSON.stringify(this.look)) this.take(this.frame);
   }
 
@@ -38,12 +39,23 @@ class Stage {
   }
 
   show(frame, post) {
+    const last = this.frame;
+    this.frame = { ...frame, scene: last?.scene }; // messages that go out now are about this frame
     this.wire.heard(frame, post); // asks for the next frame before this one is drawn
-    if (post) remember(this, frame);
-    const overtaken = this.held && this.wire.previews.latest && this.wire.previews.open;
-    this.take(overtaken ? { ...frame, scene: this.frame.scene } : frame); // the hand has moved on
+    if (frame.memory) gausslabTab.memory(frame.memory);
+    const overtaken = this.held && this.wire.previews.latest && this.wire.previews.open && frame.subject === last.subject;
+    this.take(overtaken ? this.frame : frame); // the hand has moved on
     if (overtaken) this.wire.previews.repeat(frame.revision);
     else this.follow(frame, () => this.wire.send({ kind: "poll" }));
+    // A slider that picks one of a job's steps ends at the last, which is known only now.
+    if (this.polled && frame.progress === null && frame.scene?.player?.setting) this.wire.send({ kind: "poll", controls: true });
+    this.polled = frame.progress !== null;
+  }
+
+  connectionChanged() {
+    this.wire.connectionChanged();
+    if (gausslabTab.offline && !this.player.given?.passes.length) this.player.setPlaying(false);
+    this.take(this.frame);
   }
 
   preview({ scene, progress, problem, revision }) {
@@ -64,7 +76,9 @@ class Stage {
     this.requestPaint();
   }
 
-  hold(held) {
+  // `setting` is the key of the slider, if it is one that is held.
+  hold(held, setting) {
+    if (held) this.player.yieldTo(setting);
     this.held = held;
     if (held && !this.wire.previews.asked) this.wire.previews.latest = null;
     if (!held) this.requestPaint();
@@ -80,8 +94,9 @@ class Stage {
   }
 
   arrange() {
-    const { scene, problem, progress, doing, stoppable, present } = this.frame;
-    const subject = JSON.stringify(this.frame.subject ?? null); // what the figure is of
+    const { scene, progress, doing, stoppable, present, subject } = this.frame; // the subject is what the figure is of
+    const restoring = this.wire.post && !gausslabTab.ready && !gausslabTab.offline;
+    const problem = restoring ? "" : this.frame.problem; // a file that seems to be lacking may be on its way
     this.look = this.readLook();
     this.node.classList.toggle("gl-present", present);
     this.node.classList.toggle("gl-waiting", !scene);
@@ -89,7 +104,7 @@ class Stage {
     this.message.textContent = problem || doing;
     Object.assign(this.bar, { hidden: progress === null, value: progress ?? 0 });
     this.stop.hidden = progress === null || !stoppable;
-    if (!scene && !problem && subject === this.subject) return; // the last figure stays, dimmed
+    if (!scene && !problem && (subject === this.subject || restoring)) return; // the last figure stays, dimmed
     this.subject = subject;
 
     const { panels = [], notes = [], grid = ["notes"], columns = [1], rows = [1], player = null } = scene ?? {};
@@ -124,7 +139,7 @@ class Stage {
     for (const panel of panels) panel.draw(this.player.moment, Math.floor((now * CYCLE_RATE) / 1000));
     // For tests and benchmarks: how often the picture has changed, and whether more is to come.
     if (panels.map((panel) => panel.drawn).join() !== before) this.node.dataset.paints++;
-    this.node.dataset.settled = this.wire.idle && this.frame.progress === null;
+    this.node.dataset.settled = this.wire.idle && this.frame.progress === null && (!this.wire.post || gausslabTab.ready);
     this.fresh = false;
     if (this.player.playing || panels.some((panel) => panel.cycles)) this.requestPaint();
   }
@@ -145,6 +160,7 @@ let current = null; // a page has one stage
 window.gausslab = {
   show(parent, frame, post) {
     if (!parent.isConnected) return;
+    if (post && !window.gausslabTab) return setTimeout(() => gausslab.show(parent, frame, post), 20);
     if (!current || current.closing.signal.aborted) current = new Stage(parent);
     if (current.node.parentNode !== parent) parent.append(current.node); // Streamlit may remount the component
     current.show(frame, post);

@@ -9,7 +9,7 @@ function watchSurroundings(stage, signal) {
     const slider = event.target.closest?.('[data-testid="stSlider"]');
     const target = slider?.closest('[class*="st-key-"]')?.className.match(/st-key-\S+--(\w+)/)?.[1];
     const input = slider?.querySelector('input[type="range"]');
-    if (!target || !input) return;
+    if (!target || !input || input.disabled) return;
     const start = input.value;
     let last = start;
     const follow = () => {
@@ -17,7 +17,7 @@ function watchSurroundings(stage, signal) {
     };
     const watcher = new MutationObserver(follow);
     watcher.observe(input, { attributeFilter: ["value"] });
-    stage.hold(true);
+    stage.hold(true, target);
 
     const listening = new AbortController();
     const release = () => {
@@ -32,28 +32,47 @@ function watchSurroundings(stage, signal) {
   });
 
   on("keydown", (event) => {
-    const typing = event.target.matches?.('textarea, input[type="text"], input[type="number"]');
-    const turn = stage.frame.lecture && { PageDown: 1, PageUp: -1 }[event.key];
-    const undo = !typing && (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key === "z";
-    if (!turn && !undo) return;
+    const message = shortcut(event, stage.frame);
+    if (!message) return;
     event.preventDefault();
     event.stopImmediatePropagation(); // a focused slider would take Page Down as its own
-    stage.wire.send(turn ? { kind: "turn", x: turn, final: true } : { kind: "undo", final: true });
+    stage.player.pause();
+    stage.wire.send({ ...message, final: true });
   });
 
+  on("gausslab-connection", () => stage.connectionChanged());
+
+  // Streamlit's buttons and links bypass the wire. Each waits until Python has the player's step and every gesture
+  // before it, so that Pin, Share or another view takes the figure that is on the screen.
+  const delayed = [];
+  let replaying = false;
+  const replay = () => {
+    if (stage.wire.pending.length && !signal.aborted) return setTimeout(replay, 20);
+    replaying = true;
+    delayed.shift().click();
+    replaying = false;
+    if (delayed.length) setTimeout(replay, 20);
+  };
   on("click", (event) => {
+    const control = event.target.closest?.("button, a[href]");
+    if (!control || stage.node.contains(control) || !stage.wire.post) return;
+    if (!replaying) stage.player.pause();
+    if (!replaying && !gausslabTab.offline && (stage.wire.pending.length || delayed.length)) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      if (event.isTrusted && delayed.push(control) === 1) replay();
+      return;
+    }
     for (const format of ["png", "svg"]) if (event.target.closest?.(`.st-key-export-${format} button`)) savePicture(stage, format);
   });
 }
 
-// The address bar tells of one page. The tab keeps the others, and gives them back to a new session.
-function remember(stage, { session, memory }) {
-  try {
-    const kept = JSON.parse(sessionStorage.gausslab ?? "null");
-    if (kept && kept.session !== session) stage.wire.send({ kind: "recall", memory: kept.memory, final: true });
-    const pending = [stage.wire.flying, ...stage.wire.waiting].some((message) => message?.kind === "recall");
-    if (memory) sessionStorage.gausslab = JSON.stringify({ session, memory: pending ? kept.memory : memory });
-  } catch {
-    // Some frames and private windows refuse storage. The address bar still holds this page.
-  }
+// The message for a key, or null.
+function shortcut(event, frame) {
+  if (frame.lecture && ["PageDown", "PageUp"].includes(event.key)) return { kind: "turn", x: event.key === "PageDown" ? 1 : -1 };
+  const typing = event.target.matches?.('textarea, input[type="text"], input[type="number"]');
+  if (typing || !frame.subject || !(event.ctrlKey || event.metaKey)) return null;
+  const key = event.key.toLowerCase();
+  if (key === "z") return { kind: event.shiftKey ? "redo" : "undo" };
+  return key === "y" && event.ctrlKey ? { kind: "redo" } : null;
 }

@@ -1,5 +1,6 @@
 """Settings <-> widgets. The viewer holds the settings; a widget only shows one and reports a change."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -8,34 +9,63 @@ from dashboard.figures.notes import plain
 from dashboard.page import Page
 from dashboard.settings import Choice, Kind, Ladder, Seed, Several, Slider, Table, Toggle
 from dashboard.shell.job_button import job_button
+from dashboard.shell.mirror import mirror
 from dashboard.shell.session import action, current_viewer
 from dashboard.shell.table import table
 
 PILL_LETTERS = 30  # a choice whose labels are longer in all becomes a drop-down
 
 
+def _choices(page: Page, key: str, settings: Any) -> Any:
+    """What a control offers: its options, or its highest value."""
+    kind = page.kinds[key]
+    if isinstance(kind, Choice):
+        return kind.keys(settings)
+    if isinstance(kind, Ladder):
+        last = current_viewer().renderer.last_step(page, settings, key)
+        return kind.including(getattr(settings, key), max(last, 1))
+    return kind.highest(settings) if isinstance(kind, Slider) else None
+
+
+def surroundings(page: Page, apart_from: str = "") -> tuple[Any, ...]:
+    """All that the page shows round its figure. While this stays the same, only the figure need be redrawn."""
+    viewer = current_viewer()
+    state, desk = viewer.state(page), viewer.shown_desk
+    settings, study = state.settings, page.study(state.settings)
+    keys = [key for keys in (study.controls, *study.folded.values()) for key in keys if page.kinds[key].when(settings)]
+    values = {key: (getattr(settings, key), _choices(page, key, settings)) for key in keys if key != apart_from}
+    job = study.slow and study.slow.button and (study.slow.wanted(settings), study.slow.stopped_at(settings))
+    hint = page.hint(state.preset, settings)
+    return hint, values, job, desk.can_undo(page), desk.can_redo(page), tuple(viewer.notices)
+
+
+def _set(page: Page, key: str, value: Any, crossed: bool) -> None:
+    """Commit a control's value, and redraw as little as will do."""
+    before = surroundings(page, apart_from=key)
+    action(current_viewer().set, rerun=None)(page, key, value)
+    as_shown = not crossed and getattr(current_viewer().state(page).settings, key) == value
+    is_slider = isinstance(page.kinds[key], Slider | Ladder)
+    st.rerun("stage" if is_slider and as_shown and surroundings(page, apart_from=key) == before else "app")
+
+
 def control(page: Page, key: str) -> None:
     """The widget of one setting, if the other settings call for it."""
     viewer, kind = current_viewer(), page.kinds[key]
-    settings = viewer.state(page).settings
+    settings = viewer.shown(page)
     if not kind.when(settings):
         return
-    value, name = getattr(settings, key), f"{page.path}--{key}"
+    value, name, choices = getattr(settings, key), f"{page.path}--{key}", _choices(page, key, settings)
     if isinstance(kind, Table):
         return table(page, key, kind, value)
-    shown = list(value) if isinstance(kind, Several) else value
-    if name not in st.session_state or st.session_state[name] != shown:
-        st.session_state[name] = shown
-
-    # A slider changes no other control, so only the figure is redrawn.
-    study = page.study(settings)
-    quick = isinstance(kind, Slider | Ladder) and not (study.slow and study.slow.button and key in study.slow.needs)
-    on_change = action(lambda: viewer.set(page, key, st.session_state[name]), "stage" if quick else "app")
+    on_change = mirror().on_change(name, partial(_set, page, key))
     common: dict[str, Any] = {"label": kind.label, "key": name, "help": kind.help, "on_change": on_change}
     if isinstance(kind, Ladder):
-        viewer.rungs[page.path, key] = kind.including(value)
-        st.select_slider(options=viewer.rungs[page.path, key], format_func=plain, **common)
+        last = viewer.renderer.last_step(page, settings, key)
+        mirror().show(name, min(value, last), choices)
+        viewer.rungs[page.path, key] = choices
+        st.select_slider(options=choices, format_func=plain, disabled=last == 0, **common)
     else:
+        mirror().show(name, list(value) if isinstance(kind, Several) else value, choices)
         _widget(kind, settings, common)
 
 
@@ -69,7 +99,7 @@ def _widget(kind: Kind, settings: Any, common: dict[str, Any]) -> None:
             st.selectbox(filter_mode=None, **choice, **common)
 
 
-@st.fragment
+@st.fragment(key="controls")
 def controls(page: Page) -> None:
     """The main controls, and the others in sections that are built only when opened."""
     viewer = current_viewer()
@@ -84,3 +114,4 @@ def controls(page: Page) -> None:
             with section:
                 for key in keys if section.open else ():
                     control(page, key)
+    mirror().send_stamp()

@@ -5,9 +5,10 @@ from pathlib import Path
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
+from dashboard import links
 from dashboard.catalogue import PAGES, SECTIONS
-from dashboard.shell import home, lectures
-from dashboard.shell.session import current_viewer
+from dashboard.shell import home, lectures, tab
+from dashboard.shell.session import current_viewer, has_arrived
 
 HERE = Path(__file__).parent
 STYLE, PRESENTER_STYLE = ((HERE / name).read_text("utf-8") for name in ("page.css", "presenter.css"))
@@ -34,7 +35,30 @@ def run() -> None:
     page = st.navigation(sections, position="top")
 
     viewer = current_viewer()
-    if not viewer.acted and "present" in st.query_params:
-        viewer.presenting = st.query_params["present"] == "1"
+    if has_arrived(page.url_path):
+        _arrive(page.url_path, st.query_params.to_dict())
+    viewer.lecturing = page.url_path == "lectures" and bool(viewer.podium.key)
+    if page.url_path == "lectures" and not viewer.lecturing:
+        viewer.presenting = False
     st.html(f"<style>{STYLE}{PRESENTER_STYLE if viewer.presenting and page.url_path else ''}</style>")
+    unseen = st.container(key="unseen-tab")
+    with unseen:
+        tab.connection()
     page.run()
+    with unseen:
+        tab.keep_memory("app")
+        tab.keep_files()
+
+
+def _arrive(path: str, query: dict[str, str]) -> None:
+    """Take on the state that the address spells. Without a query, the page is as the viewer left it."""
+    viewer = current_viewer()
+    viewer.lecturing, viewer.notices = False, []
+    viewer.end_gesture()
+    if not query:
+        return
+    viewer.presenting = query.get("present") == "1"
+    if path == "lectures":
+        viewer.go_to_stop(query)
+    elif path in PAGES:
+        viewer.follow(PAGES[path], *links.decode(PAGES[path], query))

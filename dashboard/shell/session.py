@@ -1,16 +1,15 @@
-"""The viewer of this browser tab, and the address bar."""
+"""The viewer of this browser tab, its actions, and the address bar."""
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from dashboard import links
 from dashboard.page import Page
 from dashboard.viewer import Viewer
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 def current_viewer() -> Viewer:
@@ -26,7 +25,7 @@ def action(change: Callable[..., None], rerun: str | None = "app") -> Callable[.
     @wraps(change)
     def callback(*arguments: Any) -> None:
         viewer = current_viewer()
-        viewer.acted, viewer.notices = True, []
+        viewer.notices = []
         try:
             change(*arguments)
         except ValueError as error:
@@ -37,20 +36,26 @@ def action(change: Callable[..., None], rerun: str | None = "app") -> Callable[.
     return callback
 
 
-def new_address() -> dict[str, str] | None:
-    """The query, if it is news: a link was opened, or the browser went back or forward."""
-    viewer, query = current_viewer(), st.query_params.to_dict()
-    acted, viewer.acted = viewer.acted, False
-    return query if query and not acted and query != viewer.address else None
+def has_arrived(path: str) -> bool:
+    """Whether the browser has just come to this address: by a link, from another page, or by Back or Forward.
+
+    At any other time its query may be older than the viewer's state, since it is sent with every message.
+    """
+    context = get_script_run_ctx()
+    arrived = st.session_state.get("path") != path or (context is not None and context.is_history_navigation)
+    st.session_state.path = path
+    return arrived
 
 
-def write_address(page: Page, /, **extra: str) -> None:
+def write_address(page: Page) -> None:
     """Keep the address bar equal to the committed state."""
     viewer = current_viewer()
-    extra |= {"present": "1"} if viewer.presenting else {}
-    viewer.address = links.encode(page, viewer.state(page), **extra)
-    if st.query_params.to_dict() != viewer.address:
-        st.query_params.from_dict(viewer.address)
+    extra = viewer.lecture_place(page) if viewer.lecturing else {}
+    if viewer.presenting:
+        extra["present"] = "1"
+    address = links.encode(page, viewer.state(page), **extra)
+    if st.query_params.to_dict() != address:
+        st.query_params.from_dict(address)
 
 
 def go_to(path: str) -> None:

@@ -9,8 +9,10 @@ import segno
 import streamlit as st
 
 from dashboard import links
+from dashboard.data.dataset import Dataset
 from dashboard.data.limits import LINK_ROWS
 from dashboard.page import Page
+from dashboard.shell import tab
 from dashboard.shell.session import action, current_viewer, write_address
 from dashboard.text import as_markdown, quoted
 
@@ -26,44 +28,39 @@ def is_local(address: str) -> bool:
         return host == "localhost" or host.endswith(".localhost")
 
 
-def whole_link(relative: str) -> str:
-    """`relative` under the address in the browser, or under the room's if that one is local."""
-    address, room = st.context.url or "http://localhost:8501/", st.get_option("browser.serverAddress")
+def whole_link(address: str, relative: str) -> str:
+    """`relative` under the app's `address` in the browser, or under the room's if that one is local."""
+    address = address.replace("/~/+/", "/")  # Community Cloud shows the app from there, in a frame of its own
+    room = st.get_option("browser.serverAddress")
     if is_local(address) and not is_local(f"http://{room}"):
         parts = urlsplit(address)
         address = parts._replace(netloc=f"{room}:{parts.port or 80}").geturl()
     return urljoin(address, relative)
 
 
-@st.dialog("Share this figure", width="large", on_dismiss="rerun")
 def dialog(page: Page) -> None:
+    """Open the dialog."""
+    st.session_state.added_stop = None
+    _dialog(page)
+
+
+@st.dialog("Share this figure", width="large", on_dismiss="rerun")
+def _dialog(page: Page) -> None:
     """Show the link to the page's present state."""
-    viewer = current_viewer()
-    state = viewer.state(page)
-    link = whole_link(links.write(page, state))
+    state, address = current_viewer().state(page), tab.own_address()
     picture, words = st.columns([3, 2], gap="medium")
+    if address is None:
+        return
+    link = whole_link(address, links.write(page, state))
     with words:
         st.code(link, language=None, wrap_lines=True, height=130)
         if is_local(link):
             st.warning("This address only works on this computer. To serve the room, start `gausslab --room`.")
-        data = getattr(state.settings, "data", None)
-        if data and not data.bundled and data != state.shared:
-            lacks = f"The link lacks your data: it names {quoted(data.name)}, and asks for that file."
-            st.warning(
-                as_markdown(lacks + f" Only up to {LINK_ROWS} rows can travel in a link." * (data.rows > LINK_ROWS))
-            )
-            if 0 < data.rows <= LINK_ROWS:
-                include = action(lambda: viewer.open(page, replace(state, shared=data)), None)
-                st.button(f"Put the {data.rows} rows in the link", type="primary", on_click=include)
-        elif data and not data.bundled:
-            st.info("The link holds your data. Anyone who has the link can read it.")
-            if "lecture" not in viewer.address:
-                write_address(page)
-        if st.button("Add to my lecture", icon=":material/playlist_add:"):
-            try:
-                st.success(f"It is stop {viewer.podium.add(page, state)} of your lecture, under Lectures.")
-            except ValueError as error:
-                st.error(as_markdown(str(error)))
+        if state.data and not state.data.bundled:
+            _about_the_rows(page, state.data)
+        _add_to_lecture(page)
+    write_address(page)
+    tab.keep_memory("share")
 
     if len(link) > SCANNABLE:
         picture.warning(
@@ -74,3 +71,35 @@ def dialog(page: Page) -> None:
         code = io.BytesIO()
         segno.make_qr(link, error="l").save(code, kind="png", scale=10, border=3)
         picture.container(key="qr").image(code, width="stretch", output_format="PNG")
+
+
+def _about_the_rows(page: Page, data: Dataset) -> None:
+    """Say whether the link holds the user's rows, and offer to put them in."""
+    viewer = current_viewer()
+    state = viewer.state(page)
+    if data == state.shared:
+        st.info("The link holds your data. Anyone who has the link can read it.")
+        return
+    lacks = f"The link lacks your data: it names {quoted(data.name)}, and asks for that file."
+    if data.rows > LINK_ROWS:
+        lacks += f" Only up to {LINK_ROWS} rows can travel in a link."
+    st.warning(as_markdown(lacks))
+    if 0 < data.rows <= LINK_ROWS:
+        include = action(lambda: viewer.open(page, replace(state, shared=data)), None)
+        st.button(f"Put the {data.rows} rows in the link", type="primary", on_click=include)
+
+
+def _add_to_lecture(page: Page) -> None:
+    """The button, which adds this figure once however often it is clicked."""
+    viewer = current_viewer()
+    state, added = viewer.state(page), st.session_state.added_stop
+    if st.button("Add to my lecture", icon=":material/playlist_add:") and not (added and added[0] == state):
+        try:
+            added = st.session_state.added_stop = state, viewer.podium.add(page, state)
+        except ValueError as error:
+            st.error(as_markdown(str(error)))
+    if added and added[0] == state:
+        done = f"It is stop {added[1]} of your lecture, under Lectures."
+        if state.data and not state.data.bundled and state.data != state.shared:
+            done += f" Like the link, it only names {quoted(state.data.name)}: another tab will ask for that file."
+        st.success(as_markdown(done))

@@ -4,24 +4,22 @@ from dataclasses import replace
 
 import streamlit as st
 
-from dashboard import links
 from dashboard.catalogue import PAGES
 from dashboard.chart.component import chart_for_this_run
 from dashboard.links import State
 from dashboard.page import Page
 from dashboard.render import Unfinished
 from dashboard.shell.controls import controls
-from dashboard.shell.session import action, current_viewer, go_to, new_address
+from dashboard.shell.mirror import mirror
+from dashboard.shell.session import action, current_viewer, go_to
 from dashboard.shell.stage import stage
 from dashboard.shell.toolbar import toolbar
 from dashboard.text import as_markdown
 
 
 def show(path: str) -> None:
-    """One page, in the state of its link or else as the viewer left it."""
+    """One page, as the viewer has it."""
     viewer, page = current_viewer(), PAGES[path]
-    if query := new_address():
-        viewer.follow(page, *links.decode(page, query))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(page.title, anchor=False, width="content")
         toolbar(page)
@@ -31,29 +29,29 @@ def show(path: str) -> None:
     figure_and_controls(page)
 
 
-def figure_and_controls(page: Page, lecture: dict[str, str] | None = None) -> None:
+def figure_and_controls(page: Page) -> None:
     """The part of a page that a lecture shows too."""
     viewer = current_viewer()
     if viewer.notices:
         st.warning("  \n".join(map(as_markdown, viewer.notices[:8])))
     left, right = st.container(key="workspace").columns([4, 1.15], gap="medium")
     with left:
-        stage(page, chart_for_this_run(), lecture)
+        stage(page, chart_for_this_run())
     with right:
         controls(page)
-        if page.handoff and not lecture and st.button(page.handoff.label, width="stretch"):
+        if page.handoff and not viewer.lecturing and st.button(page.handoff.label, width="stretch"):
             _hand_over(page)
 
 
 def _presets(page: Page) -> None:
     viewer, name = current_viewer(), f"presets-{page.path}"
-    preset = viewer.state(page).preset
-    st.session_state[name] = preset if preset in page.presets else None
+    state = viewer.state(page)
+    is_preset = state.preset in page.presets and not page.kept(state.settings)
+    mirror().show(name, state.preset if is_preset else None)
 
-    def choose() -> None:
-        state = viewer.state(page)
-        if chosen := st.session_state[name]:
-            viewer.open(page, replace(State.of(page, chosen), pinned=state.pinned))
+    def choose(preset: str | None, crossed: bool) -> None:
+        if preset:
+            viewer.choose_preset(page, preset)
         else:  # the current one again
             viewer.reset(page)
 
@@ -63,7 +61,7 @@ def _presets(page: Page) -> None:
         labels,
         format_func=labels.__getitem__,
         key=name,
-        on_change=action(choose),
+        on_change=mirror().on_change(name, action(choose)),
         label_visibility="collapsed",
         wrap=False,
     )

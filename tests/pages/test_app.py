@@ -22,7 +22,8 @@ def opened(path, **query):
 
 
 def frame(app):
-    return json.loads(app.get("bidi_component")[0].proto.bytes)
+    charts = [each.proto for each in app.get("bidi_component") if each.proto.component_name == "gausslab_chart"]
+    return json.loads(charts[0].bytes)
 
 
 def state(app, path):

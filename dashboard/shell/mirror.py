@@ -1,0 +1,78 @@
+"""Keeping widgets equal to the viewer's settings, over a slow network too.
+
+The browser sends every widget's value with every message. If the server has just moved a slider, a message
+that was already on its way still has the old value, which Streamlit takes for a move by the user. So an unseen
+widget carries a stamp, which the browser sends along too, and which tells what it had been shown by then.
+"""
+
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+STAMP = "stamp"
+
+
+class Shown(NamedTuple):
+    """What a widget shows."""
+
+    value: Any
+    choices: Any  # its options, or its range
+
+
+class Mirror:
+    """What each widget was last told to show, and what a late message may still say of it."""
+
+    def __init__(self) -> None:
+        self.stamp = time.time_ns() // 1_000_000  # above the stamps of an earlier session in the same tab
+        self.shown: dict[str, Shown] = {}
+        self.replaced: defaultdict[str, deque[tuple[int, Shown]]] = defaultdict(lambda: deque(maxlen=50))
+
+    def show(self, name: str, value: Any, choices: Any = None) -> None:
+        """Make the widget with the key `name` show `value`. Call this just before the widget is made."""
+        changed = name in self.shown and self.shown[name] != (value, choices)
+        if changed:
+            self._replace(name)
+        self.shown[name] = Shown(value, choices)
+        if changed or name not in st.session_state or st.session_state[name] != value:
+            st.session_state[name] = value
+
+    def _replace(self, name: str) -> None:
+        self.stamp += 1
+        self.replaced[name].append((self.stamp, self.shown[name]))
+
+    def on_change(self, name: str, change: Callable[[Any, bool], None]) -> Callable[[], None]:
+        """The widget's callback, which gives `change` the values that a user chose, and no others.
+
+        `change` also hears whether the user's move crossed one by the server, so that the widget must be redrawn.
+        """
+
+        def callback() -> None:
+            value, now = st.session_state[name], self.shown[name]
+            seen = st.session_state.get(STAMP, self.stamp)
+            late = [old for stamp, old in self.replaced[name] if stamp > seen]
+            if value == now.value or any(value == old.value or old.choices != now.choices for old in late):
+                st.session_state[name] = now.value
+                return
+            if late:  # the user's move counts, and is shown again
+                self._replace(name)
+                st.session_state[name] = value
+            self.shown[name] = now._replace(value=value)
+            change(value, bool(late))
+
+        return callback
+
+    def send_stamp(self) -> None:
+        """Call this after the last widget."""
+        if st.session_state.get(STAMP) != self.stamp:
+            st.session_state[STAMP] = self.stamp
+        st.container(key="unseen-stamp").slider("Stamp", 0, 2**52, key=STAMP)
+
+
+def mirror() -> Mirror:
+    """This session's, made on first use."""
+    if "mirror" not in st.session_state:
+        st.session_state.mirror = Mirror()
+    return st.session_state.mirror
