@@ -49,10 +49,10 @@ def _parameters(s: Settings, result: Learned) -> list[Note]:
 
 
 def _climb(result: Learned) -> Panel:
-    """The likelihood at each iteration. The axis is logarithmic, as most is gained early."""
+    """The likelihood up to the iteration shown. The axis is logarithmic, as most is gained early."""
     heights = np.array([step.log_likelihood for step in result.steps])
     places, top = np.log10(1 + np.arange(len(heights))), np.log10(max(len(heights), 10)) + 0.05
-    traces = [marks.line((places, heights), MAIN, "Log-likelihood")]
+    traces = [marks.line((places[: result.shown + 1], heights[: result.shown + 1]), MAIN, "Log-likelihood")]
     if result.best is not None:
         traces.append(
             marks.guide(((-1, 9), [result.best] * 2), Style(VERMILION, "dash", 1.6), "That of the true model")
@@ -75,7 +75,7 @@ def _ending(s: Settings, result: Learned) -> list[Note]:
     """Why EM went no further. Nothing while it runs."""
     last, end = len(result.steps) - 1, result.steps[-1]
     if end.converged:
-        return [sentence(f"Converged after {last} iteration{'' if last == 1 else 's'}.")]
+        return [sentence(f"EM converges at iteration {last}.")]
     if end.message == DEGENERATE:
         return [sentence(DEGENERATE, warning=True)]
     if last == s.iterations:

@@ -238,15 +238,16 @@ def equations(s: Settings, run: Run) -> list[str]:
         )
     if not is_linear(run.model):
         lines.append(
-            r"\text{At each step the EKF puts the tangent in place of }f\text{ below, "
+            r"\text{The steps below are linear: the EKF uses the tangent of }f\text{, "
             r"and the UKF a regression on sigma points.}"
         )
     return [*lines, *FILTER_EQUATIONS]
 
 
 FILTER_EQUATIONS = (
-    r"\text{Kalman filter: }\mu_+=\mu_p+\Psi\mu_{t-1},\quad\Sigma_+=\Sigma_p+\Psi\Sigma_{t-1}\Psi^\top,\quad K"
-    r"=\Sigma_+\Phi^\top(\Sigma_m+\Phi\Sigma_+\Phi^\top)^{-1},\quad\mu_t=\mu_++K(x_t-\mu_m-\Phi\mu_+),\quad\Sigma_t=(I-K\Phi)\Sigma_+",
+    r"\text{Predict: }\mu_+=\mu_p+\Psi\mu_{t-1},\quad\Sigma_+=\Sigma_p+\Psi\Sigma_{t-1}\Psi^\top",
+    r"\text{Update: }K=\Sigma_+\Phi^\top(\Sigma_m+\Phi\Sigma_+\Phi^\top)^{-1},"
+    r"\quad\mu_t=\mu_++K(x_t-\mu_m-\Phi\mu_+),\quad\Sigma_t=(I-K\Phi)\Sigma_+",
     r"\text{RTS smoother: }C_t=\Sigma_t\Psi^\top\Sigma_+^{-1},\quad\mu_{t|T}=\mu_t+C_t(\mu_{t+1|T}-\mu_+),"
     r"\quad\Sigma_{t|T}=\Sigma_t+C_t(\Sigma_{t+1|T}-\Sigma_+)C_t^\top",
     r"\text{Elsewhere }\Psi,\Phi,\Sigma_p,\Sigma_m\text{ are called }F,H,Q,R.",

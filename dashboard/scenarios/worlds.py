@@ -141,10 +141,7 @@ class Settings:
         help="Its standard deviation over the world's, or over the fitted one.",
     ).at(1.0)
     believed_process: float = Ladder(
-        "Filter's process noise, × true",
-        decades(0.001, 1000),
-        when=_refilters,
-        help="Its covariance over the world's, or over the fitted one.",
+        "Filter's process noise, × true", decades(0.001, 1000), when=_refilters, help="A factor on the covariance Σₚ."
     ).at(1.0)
     doubt: float = Ladder("Filter's doubt about the start", decades(0.1, 10), when=_made_up).at(2.0)
     methods: tuple[str, ...] = Several("Show", METHODS).at(("filter", "smoother", "ukf"))
