@@ -109,7 +109,8 @@ def _without_optimum(s: Settings) -> Scene:
         "profile": ((0, -1), layout(width, axis("relative to β*", (-3.5, 1.5)), "The likelihood over β")),
     }
     panels = [
-        Panel(name, [marks.words(at, ["Every β is as likely"], GREY)], frame) for name, (at, frame) in frames.items()
+        Panel(name, [marks.words(at, ["All β are equally likely"], GREY)], frame)
+        for name, (at, frame) in frames.items()
     ]
     frame = layout(axis("x", window(points.x)), axis("y", span(points.y, -2.2, 2.2, pad=0.1)), "Click to add a point")
     panels.append(Panel("fits", [marks.cloud((points.x, points.y), INK, size=7)], frame, [point_handles(points)]))

@@ -92,29 +92,27 @@ def _panels(s: Settings, result: Regression) -> list[Panel]:
     ]
 
 
-def _form(s: Settings, key: str) -> Form:
-    """The kernel on show. A fit moves the width of K₁ or K₂, so that they are K₁ and K₂ no more."""
-    form = KERNELS[key]
-    return KERNELS[form.family] if form.family and is_fitted(s) else form
-
-
 def _name(s: Settings, key: str) -> str:
-    """Such as "K₁", or "Matérn 3/2 + Periodic"."""
-    first, second = (_form(s, each).label.split(",")[0] for each in (key, s.second))
+    """Such as "K₁", or "Matérn 3/2 + Periodic". A fit moves the width of K₁ or K₂, and leaves only its form."""
+
+    def named(form: Form) -> str:
+        name = form.label.split(",")[0]
+        return f"{name}'s form" if form.family and is_fitted(s) else name
+
+    first, second = named(KERNELS[key]), named(KERNELS[s.second])
     return {"none": first, "sum": f"{first} + {second}", "product": f"{first} × {second}"}[s.combine]
 
 
 def _title(s: Settings, key: str) -> str:
     """For kernels side by side, and for K₁ and K₂. It holds no slider's value, as a new title costs a redraw."""
-    form = KERNELS[key]
+    form, name = KERNELS[key], _name(s, key)
     if len(chosen(s)) == 1 and not form.family:
         return ""
-    if is_fitted(s):
-        fitted = _form(s, key).formula if s.combine == "none" else _name(s, key)
-        return f"{form.label.split(',')[0]}'s form, fitted: {fitted}"
     if s.combine != "none":
-        return _name(s, key)
-    return f"{_name(s, key)} {'=' if s.amplitude == 1 and not s.standardize else '∝'} {form.formula}"
+        return name
+    if is_fitted(s):
+        return f"{name}, fitted: {KERNELS[form.family or key].formula}"
+    return f"{name} {'=' if s.amplitude == 1 and not s.standardize else '∝'} {form.formula}"
 
 
 def _fit_warnings(s: Settings) -> list[Note]:
@@ -200,7 +198,7 @@ def draw_probes(s: Settings, result: Probed) -> Scene:
     for side, color in zip(sides, (AMBER, GREEN)):
         side["title"]["font"] = {"color": color}
     correlation = pair.cov[0, 1] / pair.deviation.prod() if pair.deviation.all() else np.nan
-    notes = [formula("Σ =", pair.cov), formula(f"Correlation {number(correlation)}"), *_fit_warnings(s)]
+    notes = [formula("Σ =", pair.cov), formula(f"Correlation {fixed(correlation, 3)}"), *_fit_warnings(s)]
     panels = [
         main,
         Panel("matrix", cells, matrix),

@@ -26,9 +26,10 @@ def draw_induced(s: Settings, result: Induced) -> Scene:
     matrix, p, q = result.matrix, plain(s.p), plain(s.q)
     before = [marks.line(result.ball.T, MAIN, f"Unit {q}-ball, and its image", fill=0.14)]
     image = matrix @ result.ball.T
+    ball = unit_ball(s.p, 64 if result.norm <= FAR else 256).T  # a close-up shows only a few of its points
     after = [
         marks.line(image, MAIN, fill=0.14),
-        marks.line(s.radius * unit_ball(s.p).T, Style(VERMILION, "dash"), f"{p}-ball of radius r"),
+        marks.line(s.radius * ball, Style(VERMILION, "dash"), f"{p}-ball of radius r"),
     ]
     for unit, style, name in zip(np.eye(2), COLUMNS, ("First column", "Second column")):
         before.append(marks.arrow((0, 0), unit, style, name))
@@ -39,7 +40,7 @@ def draw_induced(s: Settings, result: Induced) -> Scene:
     ]
     if s.reveal:
         before.append(marks.arrow((0, 0), result.vector, BEST, "The x that is stretched most"))
-        after.append(marks.line(result.norm * unit_ball(s.p).T, Style(AMBER), "The smallest ball that fits"))
+        after.append(marks.line(result.norm * ball, Style(AMBER), "The smallest ball that fits"))
         after.append(marks.arrow((0, 0), matrix @ result.vector, BEST))
         verdict = (
             "Your r is right."

@@ -103,7 +103,7 @@ PRESETS = {
     "plane": Preset("Two inputs", general_hint, {"view": "plane", "beta": 4.0}),
     "co2": Preset(
         "Mauna Loa CO₂",
-        "A slow trend plus a yearly cycle forecasts both. With a short **length**, the forecast forgets the trend.",
+        "The kernel adds a trend and a yearly cycle. With a short **length**, the forecast forgets the trend.",
         {
             "data": bundled("mauna_loa"),
             "standardize": True,
