@@ -9,8 +9,12 @@ from numpy.typing import ArrayLike
 
 from core import checks
 from core.batch import Array, Mask, diagonal, identity, matmul, matvec, outer, sandwich
-from core.gaussian import Gaussian
-from core.linalg import TOLERANCE, factor
+from core.gaussian import Gaussian, ruled_out
+from core.linalg import TOLERANCE, factor_in_order, square_root
+from core.roots import RootConditional, blocks, multiply, triangular_inverse, triangularize
+
+# Covariances serve as they are while no variance shrinks by more than this factor. Beyond it, roots do.
+SHRINK_LIMIT = 1e6
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -72,6 +76,10 @@ class LinearGaussian:
         """One step, or a slice of steps."""
         return self.map(lambda array, rank: array[..., time, :, :] if rank == 2 else array[..., time, :])
 
+    def in_root_form(self) -> RootConditional:
+        """The same conditional, with a square root in place of `cov`."""
+        return RootConditional(self.matrix, square_root(self.cov), self.offset)
+
     def observing(self, seen: Mask) -> "LinearGaussian":
         """Cut the outputs that are not `seen` (..., M) loose from w: each becomes N(0, 1) by itself."""
         matrix = np.multiply(self.matrix, seen[..., None], order="F")
@@ -127,6 +135,14 @@ class NonlinearGaussian:
         vars(step).update(vars(self), cov=self.cov[..., time, :, :])
         return step
 
+    def in_root_form(self) -> "NonlinearGaussian":
+        """Itself: it takes that form when it is linearised."""
+        return self
+
+    def nearest(self, x: Array, expected: Array) -> Array:
+        """x (..., M), with each angle moved by whole turns to lie nearest to `expected`."""
+        return expected + self.wrap(x - expected) if self.angles else x
+
     def wrap(self, difference: Array) -> Array:
         """Bring the angles of a difference (..., M) into −π to π, in place."""
         outputs = difference.T
@@ -145,62 +161,118 @@ def predict(prior: Gaussian, conditional: LinearGaussian) -> Gaussian:
     return Gaussian.trusted(mean, sandwich(matrix, prior.cov) + conditional.cov)
 
 
-def compose(first: LinearGaussian, second: LinearGaussian) -> LinearGaussian:
-    """p(y|w), from first = p(x|w) and second = p(y|x)."""
-    moved = predict(Gaussian.trusted(first.offset, first.cov), second)
-    return LinearGaussian.trusted(matmul(second.matrix, first.matrix), moved.cov, moved.mean)
-
-
 class Reversal(NamedTuple):
     """p(w) p(x|w), factored the other way: x ~ N(m, S) and w|x ~ N(μ + K(x − m), cov)."""
 
     expected: Array  # m = b + Aμ
-    spread: Array  # S = AΣAᵀ + C
-    whitener: Array  # W, with WᵀW = S⁻¹
+    innovation_cov: Array  # S = AΣAᵀ + C
+    innovation_root: Array  # L, with LLᵀ = S over the outputs that are seen
+    whitener: Array  # W = L⁻¹, so that WᵀW = S⁻¹
     gain: Array  # K = ΣAᵀS⁻¹
     cov: Array  # (I − KA) Σ (I − KA)ᵀ + K C Kᵀ
 
 
 def reversal(prior: Gaussian, conditional: LinearGaussian, seen: Mask | None = None) -> Reversal:
-    """The only place where a gain is computed. Joseph's form keeps the covariance semi-definite.
+    """The gain and all that goes with it. Outputs that are not `seen` (..., M) get a gain of 0."""
+    quick = reversal_by_covariances(prior, conditional, seen)
+    if keeps_its_digits(prior.variance, conditional, quick.whitener, quick.cov):
+        return quick
+    return _reversal_by_roots(prior, conditional, seen)
 
-    Outputs that are not `seen` (..., M) are left out of the elimination, and so get a gain of 0.
-    """
+
+def reversal_by_covariances(prior: Gaussian, conditional: LinearGaussian, seen: Mask | None = None) -> Reversal:
+    """The textbook's formulas, in Joseph's form. They lose as many digits as a variance shrinks by."""
     matrix, noise, cov = conditional.matrix, conditional.cov, prior.cov
     cross = matmul(matrix, cov)
-    spread = matmul(cross, matrix.mT) + noise
-    # With no noise, S can be pure rounding: judge it against the terms that were summed.
-    scale = matvec(matrix**2, diagonal(cov)) + diagonal(noise) if conditional.exact else diagonal(spread)
-    root, whitener = factor(spread, scale if seen is None else np.where(seen, scale, np.inf))
-    if conditional.exact:
-        spread = matmul(root, root.mT)
+    total = matmul(cross, matrix.mT) + noise
+    root, whitener = factor_in_order(total, None if seen is None else np.where(seen, diagonal(total), np.inf))
     gain = matmul(matmul(whitener, cross).mT, whitener)
-    if not conditional.exact:
-        remaining = cov - matmul(gain, cross)  # (I − KA) Σ; the next line multiplies out the rest
-        remaining -= matmul(matmul(remaining, matrix.mT) - matmul(gain, noise), gain.mT)
-    else:
-        kept = identity(cov.shape[-1]) - matmul(gain, matrix)
-        remaining = sandwich(kept, cov) + sandwich(gain, noise)
-        # What is now known exactly gets variance 0, lest a later step divide by its rounding.
-        floor = TOLERANCE * matvec(kept**2, diagonal(cov)) + (100 * TOLERANCE) ** 2 * diagonal(cov)
-        uncertain = ~(diagonal(remaining) <= floor)
-        remaining = remaining * (uncertain[..., :, None] & uncertain[..., None, :])
-    return Reversal(matvec(matrix, prior.mean) + conditional.offset, spread, whitener, gain, remaining)
+    remaining = cov - matmul(gain, cross)  # (I − KA) Σ; the next line multiplies out the rest
+    remaining -= matmul(matmul(remaining, matrix.mT) - matmul(gain, noise), gain.mT)
+    return Reversal(matvec(matrix, prior.mean) + conditional.offset, total, root, whitener, gain, remaining)
+
+
+def keeps_its_digits(variances: Array, conditional: LinearGaussian, whitener: Array, cov: Array) -> bool:
+    """Whether `reversal_by_covariances` found `whitener` and `cov` accurately, from a prior of these `variances`."""
+    noise = diagonal(conditional.cov)
+    terms = matvec(conditional.matrix**2, variances) + noise  # what was summed into S
+    return not (
+        conditional.exact
+        or (terms > SHRINK_LIMIT * noise).any()
+        or (matvec(whitener**2, terms) > SHRINK_LIMIT).any()
+        or (variances > SHRINK_LIMIT * diagonal(cov)).any()
+    )
+
+
+def _reversal_by_roots(prior: Gaussian, conditional: LinearGaussian, seen: Mask | None) -> Reversal:
+    """Triangularise the joint root of (x, w): [[C^½, AΣ^½], [0, Σ^½]] becomes [[S^½, 0], [K S^½, cov^½]]."""
+    matrix, noise_root, offset = conditional.in_root_form()
+    size, root = matrix.shape[-2], square_root(prior.cov)
+    outputs = blocks([noise_root, multiply(matrix, root)])
+    used = outputs if seen is None else np.where(seen[..., None], outputs, 0)
+    used = np.where(_informative(used, matrix * prior.deviation[..., None, :])[..., None], used, 0)
+    lower = triangularize(blocks([used[..., :size], used[..., size:]], [None, root]))
+    whitener, remaining = triangular_inverse(lower[..., :size, :size]), lower[..., size:, size:]
+    return Reversal(
+        matvec(matrix, prior.mean) + offset,
+        matmul(outputs, outputs.mT),
+        lower[..., :size, :size],
+        whitener,
+        matmul(lower[..., size:, :size], whitener),
+        matmul(remaining, remaining.mT),
+    )
+
+
+def _informative(outputs: Array, scaled: Array) -> Mask:
+    """Which outputs (..., M) say more than the others do, and more than the prior's own rounding.
+
+    `outputs` (..., M, K) is their root, and `scaled` (..., M, D) their matrix times the prior's deviations.
+    As in a pivoted Cholesky factorisation, the one with the largest share of its variance left is taken next.
+    """
+    width, variances = outputs.shape[-1], (outputs**2).sum(-1)
+    rows, kept = blocks([outputs, scaled]), np.zeros(variances.shape, bool)
+    for _ in range(outputs.shape[-2]):
+        left = (rows[..., :width] ** 2).sum(-1)
+        candidates = ~kept & (left > TOLERANCE * (rows[..., width:] ** 2).sum(-1))
+        if not candidates.any():
+            break
+        share = np.where(candidates, left / np.where(candidates, variances, 1), -1)
+        chosen = candidates & (np.arange(share.shape[-1]) == share.argmax(-1)[..., None])
+        row = matvec(rows.mT, chosen / np.sqrt(np.where(chosen, left, 1)))
+        rows = rows - outer(matvec(rows[..., :width], row[..., :width]), row)
+        kept = kept | chosen
+    return kept
 
 
 def reverse(prior: Gaussian, conditional: LinearGaussian) -> tuple[Gaussian, LinearGaussian]:
     """Turn p(w) and p(x|w) into p(x) and p(w|x)."""
-    expected, spread, _, gain, cov = reversal(prior, conditional)
-    backward = LinearGaussian.trusted(gain, cov, prior.mean - matvec(gain, expected), conditional.exact)
-    return Gaussian.trusted(expected, spread), backward
+    step = reversal(prior, conditional)
+    backward = LinearGaussian.trusted(
+        step.gain, step.cov, prior.mean - matvec(step.gain, step.expected), conditional.exact
+    )
+    return Gaussian.trusted(step.expected, step.innovation_cov), backward
 
 
 def update(prior: Gaussian, conditional: LinearGaussian, x: ArrayLike) -> Gaussian:
-    """p(w|x): the reversed conditional, evaluated at x (..., M). NaN marks a missing coordinate."""
+    """p(w|x): the reversed conditional, evaluated at x (..., M). NaN marks a missing coordinate.
+
+    An x that the prior and a singular noise rule out raises a ValueError.
+    """
     x = checks.numbers("x", x, 1, missing=True)
     if conditional.matrix.shape[-2:] != (x.shape[-1], prior.size):
         shape = conditional.matrix.shape[-2:]
         raise ValueError(f"x has {x.shape[-1]} coordinates and prior {prior.size}, but matrix is {shape}")
-    step = reversal(prior, conditional.observing(~np.isnan(x)))
-    mean = prior.mean + matvec(step.gain, np.nan_to_num(x) - step.expected)
+    seen = ~np.isnan(x)
+    step = reversal(prior, conditional, None if seen.all() else seen)
+    innovation = np.where(seen, x - step.expected, 0)
+    if conditional.exact:
+        # Each row is an output, less what the outputs that were used say of it.
+        unexplained = identity(x.shape[-1]) - matmul(matmul(step.innovation_cov, step.whitener.mT), step.whitener)
+        variances = matvec(matmul(unexplained, conditional.matrix) ** 2, prior.variance)
+        variances += matvec(unexplained**2, diagonal(conditional.cov))
+        size = matvec(abs(unexplained), abs(np.nan_to_num(x)) + matvec(abs(conditional.matrix), abs(prior.mean)))
+        determined = seen & (diagonal(step.whitener) == 0)
+        if (determined & ruled_out(matvec(unexplained, innovation), np.sqrt(variances), size)).any():
+            raise ValueError("x is impossible: it has no noise, and contradicts itself or the prior")
+    mean = prior.mean + matvec(step.gain, innovation)
     return Gaussian.trusted(mean, step.cov).broadcast(mean.shape[:-1])

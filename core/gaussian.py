@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from scipy.special import gammainc, gammaincinv
 
 from core import checks
-from core.batch import Array, diagonal, identity, matmul, matvec, sandwich
-from core.linalg import cholesky, factor
+from core.batch import Array, Mask, diagonal, identity, matmul, matvec, outer, sandwich
+from core.linalg import TOLERANCE, cholesky, factor, square_root
+from core.roots import RootGaussian, blocks, triangular_inverse, triangularize
 
 LOG_2PI = float(np.log(2 * np.pi))
 
@@ -74,6 +75,10 @@ class Gaussian:
         mean, cov = np.broadcast_to(self.mean, shape), np.broadcast_to(self.cov, (*shape, self.size))
         return Gaussian.trusted(np.array(mean, order="F"), np.array(cov, order="F"))
 
+    def in_root_form(self) -> RootGaussian:
+        """The same distribution, with a square root in place of `cov`."""
+        return RootGaussian(self.mean, square_root(self.cov))
+
     def squared_distance(self, x: ArrayLike) -> Array:
         """(x − μ)ᵀ Σ⁻¹ (x − μ), the squared Mahalanobis distance, for x of shape (..., D)."""
         return (matvec(factor(self.cov)[1], self._point(x) - self.mean) ** 2).sum(-1)
@@ -81,20 +86,11 @@ class Gaussian:
     def log_density(self, x: ArrayLike) -> Array:
         """log N(x; μ, Σ) = −½ (x − μ)ᵀ Σ⁻¹ (x − μ) − ½ log|2πΣ|, for x of shape (..., D).
 
-        For a singular Σ this is the density of the variables that earlier ones do not determine,
+        For a singular Σ this is the density of the variables that the others do not determine,
         and −∞ for an x that Σ rules out.
         """
         x = self._point(x)
-        root, whitener = factor(self.cov)
-        white = matvec(whitener, x - self.mean)
-        pivots = diagonal(root)
-        determined = pivots == 0
-        terms = white**2 + np.log(np.where(determined, 1, 2 * np.pi * pivots**2))
-        if determined.any():
-            miss = abs(x - self.mean - matvec(root, white))
-            rounding = 1e-6 * self.deviation + 1e-9 * abs(x).max(-1, keepdims=True) + 1e-300
-            terms = np.where(determined & (miss > rounding), np.inf, terms)
-        return -0.5 * terms.sum(-1)
+        return log_density_by_root(x, x - self.mean, *factor(self.cov))
 
     def density(self, x: ArrayLike) -> Array:
         """N(x; μ, Σ), for x of shape (..., D)."""
@@ -117,20 +113,32 @@ class Gaussian:
         """The other variables, given that those at `indices` equal `values`.
 
         Its covariance is the Schur complement Σ₁₁ − Σ₁₂ Σ₂₂⁻¹ Σ₂₁, whatever the values.
+        Values that a singular Σ rules out raise a ValueError.
         """
-        from core.conditional import LinearGaussian, update
-
-        given = np.arange(self.size)[list(indices)]
-        exactly = LinearGaussian(identity(self.size)[given], np.zeros((len(given), len(given))))
-        rest = [i for i in range(self.size) if i not in given]
-        return update(self, exactly, checks.numbers("values", values, 1)).marginal(rest)
+        given, values = np.arange(self.size)[list(indices)], checks.numbers("values", values, 1)
+        if values.shape[-1] != len(given):
+            raise ValueError(f"values must have shape (..., {len(given)}), one for each index, not {values.shape}")
+        others = np.setdiff1d(np.arange(self.size), given)
+        known, rest = self.marginal(given.tolist()), self.marginal(others.tolist())
+        root, whitener = factor(known.cov)
+        difference = values - known.mean
+        if np.isinf(log_density_by_root(values, difference, root, whitener)).any():
+            raise ValueError("values are impossible: cov is singular, and they break a relation that it fixes")
+        cross = matmul(self.cov[..., others, :][..., given], whitener.mT)  # Σ₁₂ Σ₂₂^−½
+        mean = rest.mean + matvec(cross, matvec(whitener, difference))
+        cov = rest.cov - matmul(cross, cross.mT)
+        uncertain = diagonal(cov) > TOLERANCE * rest.variance
+        return Gaussian.trusted(mean, np.where(outer(uncertain, uncertain), cov, 0)).broadcast(mean.shape[:-1])
 
     def product(self, other: "Gaussian") -> tuple["Gaussian", Array]:
         """N(x; a, A) N(x; b, B) = κ N(x; c, C). Returns N(c, C) and log κ = log N(b; a, A + B)."""
-        from core.conditional import LinearGaussian, predict, update
+        from core.conditional import LinearGaussian, update
 
-        likelihood = LinearGaussian(identity(self.size), other.cov)
-        return update(self, likelihood, other.mean), predict(self, likelihood).log_density(other.mean)
+        if other.size != self.size:
+            raise ValueError(f"other must have {self.size} dimensions, not {other.size}")
+        total = triangularize(blocks([square_root(self.cov), square_root(other.cov)]))
+        log_scale = log_density_by_root(other.mean, other.mean - self.mean, total, triangular_inverse(total))
+        return update(self, LinearGaussian(identity(self.size), other.cov), other.mean), log_scale
 
     def transform(self, matrix: ArrayLike, offset: ArrayLike = 0.0) -> "Gaussian":
         """The distribution N(Aμ + b, AΣAᵀ) of A x + b."""
@@ -158,6 +166,23 @@ class Gaussian:
         if point.shape[-1] != self.size:
             raise ValueError(f"x must have shape (..., {self.size}), not {point.shape}")
         return point
+
+
+def log_density_by_root(x: Array, difference: Array, root: Array, whitener: Array) -> Array:
+    """log N(x; μ, LLᵀ), from the `difference` x − μ (..., D), the root L and its inverse."""
+    white = matvec(whitener, difference)
+    pivots = diagonal(root)
+    determined = pivots == 0
+    terms = white**2 + np.log(np.where(determined, 1, 2 * np.pi * pivots**2))
+    if determined.any():
+        miss, deviation = difference - matvec(root, white), np.sqrt((root**2).sum(-1))
+        terms = np.where(determined & ruled_out(miss, deviation, abs(x).max(-1, keepdims=True)), np.inf, terms)
+    return -0.5 * terms.sum(-1)
+
+
+def ruled_out(miss: Array, deviation: Array, size: Array) -> Mask:
+    """Whether a determined variable misses its value by more than the rounding of its deviation and its size."""
+    return abs(miss) > 1e-6 * deviation + 1e-9 * size + 1e-300
 
 
 def radius_holding(probability: float, size: int) -> float:

@@ -1,6 +1,6 @@
 """Roots and inverses of covariance matrices, singular ones included.
 
-One rule serves the whole package. Variables are eliminated in order, and a variable counts as
+One rule serves the whole package. Variables are eliminated one by one, and a variable counts as
 determined by the earlier ones when what is left of its variance is below `TOLERANCE` times its
 own variance. No variable is compared with another, so units do not matter, and nothing is added
 to the diagonal.
@@ -11,16 +11,35 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpstrf, dtrtri
 
-from core.batch import Array, diagonal, matmul
+from core.batch import Array, diagonal, identity, matmul, matvec, outer
 
 TOLERANCE = 2e-14
 
 
-def factor(cov: Array, scale: Array | None = None) -> tuple[Array, Array]:
-    """The lower Cholesky root L and its inverse W, the whitener: L Lᵀ = Σ and W Σ Wᵀ = I.
+def factor(cov: Array, margin: float = 1e-8) -> tuple[Array, Array]:
+    """A root L and its inverse W, the whitener: L Lᵀ = Σ and W Σ Wᵀ = I. All have shape (..., D, D).
 
-    All three have shape (..., D, D). A determined variable gets a zero column in L and a zero row
-    in W. `scale` (..., D) stands in for the variances where these are themselves a difference.
+    A determined variable gets a zero column in L and a zero row in W. L is the lower Cholesky root,
+    unless a variable keeps under `margin` of its variance. That would magnify rounding in the later
+    ones, so the variables are then taken in another order, and L is triangular in that order.
+    """
+    root, whitener = factor_in_order(cov)
+    left, variances = diagonal(root) ** 2, diagonal(cov)
+    slight = left < margin * variances
+    if not slight.any():
+        return root, whitener
+    scale = np.sqrt(abs(variances))
+    wrong = abs(matmul(root, root.mT) - cov) > TOLERANCE * outer(scale, scale)
+    unsafe = (slight & (left > 0)).any(-1) | wrong.any((-2, -1))
+    if unsafe.any():
+        root[unsafe], whitener[unsafe] = _factor_with_pivoting(cov[unsafe])
+    return root, whitener
+
+
+def factor_in_order(cov: Array, scale: Array | None = None) -> tuple[Array, Array]:
+    """`factor` with no safeguard, for a Σ that is far from singular or a result that is checked later.
+
+    `scale` (..., D) stands in for the variances. A variable whose scale is infinite is left out.
     """
     if scale is None:
         scale = diagonal(cov)
@@ -44,9 +63,37 @@ def factor(cov: Array, scale: Array | None = None) -> tuple[Array, Array]:
     return rows[:, :size].T, rows[:, size:].T.mT
 
 
+def _factor_with_pivoting(covs: Array) -> tuple[Array, Array]:
+    """`factor` for (N, D, D), always taking next the variable with the largest share of its variance left."""
+    count, size = covs.shape[:2]
+    each, variances = np.arange(count), diagonal(covs)
+    root, whitener = np.zeros(covs.shape), np.zeros(covs.shape)
+    left, waiting = variances.copy(), variances > 0
+    for _ in range(size):
+        share = np.where(waiting, left / np.where(waiting, variances, 1), 0)
+        chosen, active = share.argmax(-1), share.max(-1) > TOLERANCE
+        if not active.any():
+            break
+        earlier, original = root[each, chosen], covs[each, chosen]
+        column = original - matvec(root, earlier)
+        column[~waiting | (abs(column) < TOLERANCE * abs(original))] = 0
+        pivot = np.sqrt(np.where(active, left[each, chosen], np.inf))[:, None]
+        column[each, chosen] = left[each, chosen]
+        root[each, :, chosen] += column / pivot
+        whitener[each, chosen] += (identity(size)[chosen] - matvec(whitener.mT, earlier)) / pivot
+        left -= (column / pivot) ** 2
+        waiting[each, chosen] = False
+    return root, whitener
+
+
 def cholesky(cov: Array) -> Array:
-    """The lower triangular L with L Lᵀ = Σ, for shape (..., D, D)."""
+    """The root L of `factor`, with L Lᵀ = Σ, for shape (..., D, D)."""
     return factor(cov)[0]
+
+
+def square_root(cov: Array) -> Array:
+    """A root of Σ (..., D, D) that is sure of its rank too: no rounding is left over as a column of its own."""
+    return factor(cov, margin=1e-2)[0]
 
 
 def inverse(cov: Array) -> Array:

@@ -5,7 +5,6 @@ from scipy.special import gammaincinv
 
 from core.batch import Array, matvec
 from core.gaussian import Gaussian, radius_holding
-from core.linalg import factor
 from core.tracking.run import FilterRun
 
 
@@ -27,7 +26,7 @@ def coverage(estimate: Gaussian, truth: Array, probability: float = 0.95) -> Arr
 def standardized_innovations(run: FilterRun) -> Array:
     """S^−½ (x − x̂), (..., T, M): independent N(0, 1) if the model is right, and NaN where missing."""
     missing = np.isnan(run.innovations)
-    white = matvec(factor(run.innovation_cov)[1], np.where(missing, 0, run.innovations))
+    white = matvec(run.innovation_factors[1], np.where(missing, 0, run.innovations))
     return np.where(missing, np.nan, white)
 
 

@@ -16,7 +16,7 @@ from core.linalg import cholesky, inverse
 from core.tracking.filtering import kalman_filter
 from core.tracking.model import StateSpaceModel, restarting
 from core.tracking.run import FilterRun
-from core.tracking.smoothing import backward_transitions, fill_backwards
+from core.tracking.smoothing import smooth_pairs
 
 PARAMETERS = (
     "initial.mean",
@@ -88,7 +88,7 @@ def _em_steps(
         if not np.isfinite(likelihood):
             raise ValueError("model gives the sequences no finite likelihood: start from larger noises")
         gain = likelihood - previous
-        if ((diagonal(cholesky(run.innovation_cov)) ** 2 < floor) & ~np.isnan(xs)).any():
+        if ((diagonal(run.innovation_factors[0]) ** 2 < floor) & ~np.isnan(xs)).any():
             warnings.warn(DEGENERATE, DegenerateFit, stacklevel=2)
             yield EMStep(model, likelihood, message=DEGENERATE)
             return
@@ -100,11 +100,7 @@ def _em_steps(
             return
         yield EMStep(model, likelihood)
 
-        backward = backward_transitions(run)
-        states = Gaussian.trusted(run.filtered.mean.copy("F"), run.filtered.cov.copy("F"))
-        fill_backwards(states, backward)
-        lagged = matmul(backward.matrix, states.cov[1:]).mT  # Cov(w_{t+1}, w_t) = (C_t Σ_{t+1|T})ᵀ
-        model = _maximize(model, states, lagged, xs, starts, learn)
+        model = _maximize(model, *smooth_pairs(run), xs, starts, learn)
         previous, last_gain = likelihood, gain
 
 

@@ -1,6 +1,6 @@
 """Ways to replace a nonlinear conditional by a linear one near a Gaussian.
 
-Each returns a `LinearGaussian`, so that one filter and one smoother serve them all.
+Each returns a `LinearGaussian`, or the same in root form, so that one filter and one smoother serve them all.
 """
 
 from dataclasses import dataclass
@@ -12,7 +12,8 @@ import numpy as np
 from core.batch import Array, identity, matmul, matvec
 from core.conditional import LinearGaussian, NonlinearGaussian
 from core.gaussian import Gaussian
-from core.linalg import TOLERANCE, eigen_factor, factor
+from core.linalg import TOLERANCE, eigen_factor, factor, factor_in_order, square_root
+from core.roots import RootConditional, RootGaussian, blocks, multiply, triangular_inverse, triangularize
 
 
 @dataclass(frozen=True)
@@ -35,15 +36,39 @@ class Taylor:
         offset = conditional.function(mean) - matvec(slope, mean)
         return LinearGaussian.trusted(slope, conditional.cov, offset, conditional.exact)
 
+    def in_root_form(self, conditional: NonlinearGaussian, around: RootGaussian) -> RootConditional:
+        """The same linearisation, for the square-root filter."""
+        slope, noise_root, offset = self(conditional, Gaussian.trusted(around.mean, around.cov)).in_root_form()
+        if conditional.jacobian is None:
+            # Differences have about half the digits. Their error must not pass for information.
+            root = triangularize(around.root)
+            rises = matmul(slope, root)
+            spurious = np.where(abs(rises) < 1e-7 * matmul(abs(slope), abs(root)), rises, 0)
+            change = matmul(spurious, triangular_inverse(root))
+            slope, offset = slope - change, offset + matvec(change, around.mean)
+        return RootConditional(slope, noise_root, offset)
+
 
 def _differences(conditional: NonlinearGaussian, around: Gaussian) -> Array:
     """The Jacobian by central differences, with steps in the state's own units."""
     mean = around.mean
+
+    def slopes(step: Array) -> tuple[Array, Array, Array]:
+        step = (mean + step) - mean  # exactly representable
+        shifts = step[..., None] * identity(around.size)
+        above = conditional.function(mean[..., None, :] + shifts)
+        rise = conditional.wrap(above - conditional.function(mean[..., None, :] - shifts))
+        return (rise / (2 * step[..., None])).mT, above.mT, step[..., None, :]
+
     step = np.maximum(1e-5 * around.deviation, 1e-8 * abs(mean))
-    step = (mean + np.where(step > 0, step, 1e-5)) - mean  # exactly representable
-    shifts = step[..., None] * identity(around.size)
-    rise = conditional.function(mean[..., None, :] + shifts) - conditional.function(mean[..., None, :] - shifts)
-    return (conditional.wrap(rise) / (2 * step[..., None])).mT
+    step = np.where(step > 0, step, 1e-5)
+    slope, _, _ = slopes(step)
+    if not (step > 1e-4).any() or not (step > 1e-4 * np.maximum(abs(mean), 1)).any():
+        return slope
+    # A very wide state gives no unit. Its long step stands only where a short one agrees, up to rounding.
+    near, values, short = slopes(np.minimum(step, 1e-5 * np.maximum(abs(mean), 1)))
+    rounding = TOLERANCE * (abs(values) + matvec(abs(near), abs(mean))[..., None]) / short
+    return np.where(abs(slope - near) <= rounding, slope, near)
 
 
 @dataclass(frozen=True)
@@ -68,27 +93,50 @@ class Unscented:
     def sigma_points(self, gaussian: Gaussian) -> tuple[Array, Array]:
         """The points (..., 2D + 1, D) and their weights (2D + 1,)."""
         pattern, weights, _, _ = _design(gaussian.size, self.a0)
-        return gaussian.mean[..., None, :] + matmul(pattern, _ROOTS[self.root](gaussian.cov)[0].mT), weights
+        root, _ = eigen_factor(gaussian.cov) if self.root == "eigen" else factor(gaussian.cov)
+        return gaussian.mean[..., None, :] + matmul(pattern, root.mT), weights
 
     def __call__(self, conditional: NonlinearGaussian, around: Gaussian) -> LinearGaussian:
         mean = around.mean
         pattern, weights, regress, leftover = _design(mean.shape[-1], self.a0)
         root, whitener = _ROOTS[self.root](around.cov)
-        points = mean[..., None, :] + matmul(pattern, root.mT)
-        images = conditional.function(points)
-        spread = conditional.wrap(images - images[..., :1, :]).mT
-        if conditional.exact:
-            # With no noise to hide it, the images' rounding would pass for information.
-            terms = matvec(abs(_differences(conditional, around)), abs(points).max(-2))
-            spread[abs(spread) < TOLERANCE * terms[..., None]] = 0
-        slope = matmul(matmul(spread, regress), whitener)
-        residual = matmul(spread, leftover)
-        offset = images[..., 0, :] + matvec(spread, weights) - matvec(slope, mean)
+        images = conditional.function(mean[..., None, :] + matmul(pattern, root.mT))
+        rises = conditional.wrap(images - images[..., :1, :]).mT
+        slope = matmul(matmul(rises, regress), whitener)
+        residual = matmul(rises, leftover)
+        offset = images[..., 0, :] + matvec(rises, weights) - matvec(slope, mean)
         cov = conditional.cov + matmul(residual, residual.mT)
         return LinearGaussian.trusted(slope, cov, offset, conditional.exact)
 
+    def in_root_form(self, conditional: NonlinearGaussian, around: RootGaussian) -> RootConditional:
+        """The same linearisation, for the square-root filter. No rounding is left to pass for information."""
+        mean, root = around.mean, triangularize(around.root)
+        pattern, weights, regress, leftover = _design(mean.shape[-1], self.a0)
+        whitener = triangular_inverse(root)
+        if self.root == "eigen":  # turn the root's columns onto the principal axes
+            turn = np.linalg.svd(np.nan_to_num(root, posinf=0, neginf=0)).Vh
+            root, whitener = matmul(root, turn.mT), matmul(turn, whitener)
+        points = mean[..., None, :] + matmul(pattern, root.mT)
+        images = conditional.function(points)
+        rises = conditional.wrap(images - images[..., :1, :]).mT
+        tangent = Taylor()(conditional, Gaussian.trusted(mean, around.cov)).matrix
+        rounding = TOLERANCE * (matmul(abs(tangent), abs(points).mT) + abs(images).mT)
 
-_ROOTS = {"cholesky": factor, "eigen": eigen_factor}
+        def combined(weights: Array) -> Array:
+            total = matmul(rises, weights)
+            return np.where(abs(total) < matmul(rounding, abs(weights)), 0, total)
+
+        slope = multiply(combined(regress), whitener)
+        # Opposite points are added first, so that the rounding of a wide pair hides nothing of a narrow one.
+        size = mean.shape[-1]
+        pairs = (identity(2 * size + 1)[:, 1 : size + 1] + identity(2 * size + 1)[:, size + 1 :]) / 2
+        bends = matmul(combined(pairs), 2 * pairs.T)
+        offset = images[..., 0, :] + matvec(bends, weights) - matvec(slope, mean)
+        noise_root = blocks([square_root(conditional.cov), multiply(bends, leftover)])
+        return RootConditional(slope, noise_root, offset)
+
+
+_ROOTS = {"cholesky": factor_in_order, "eigen": eigen_factor}
 
 
 @cache

@@ -1,18 +1,18 @@
 """The state-space model, and drawing from it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from core import checks
-from core.batch import Array, matvec
+from core.batch import Array, by_step, matvec
 from core.conditional import Conditional, LinearGaussian, NonlinearGaussian
 from core.gaussian import Gaussian
 from core.linalg import cholesky
 from core.mixture import Mixture
-from core.tracking.loop import each_step
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +91,24 @@ def _check_part(name: str, part: Conditional, start: Gaussian, outputs: int | No
             raise ValueError(f"{expected}, but failed on {probes.shape}: {error}") from error
         if found != (len(probes), *tail) and (label, found) != ("jacobian", tail):
             raise ValueError(f"{expected}, but maps {probes.shape} to {found}")
+
+
+def each_step(part: Conditional, count: int) -> Iterable:
+    """The part at each of `count` steps."""
+    if not part.batch:
+        return repeat(part)
+    if isinstance(part, NonlinearGaussian):
+        return map(part.at, range(count))
+    arrays = ((part.matrix, 2), (part.cov, 2), (part.offset, 1))
+    rows = (_rows(array, rank) for array, rank in arrays)
+    return map(LinearGaussian.trusted, *rows, repeat(part.exact))
+
+
+def _rows(array: Array, rank: int) -> Iterable[Array]:
+    """The array at each step. Single matrices are packed, as numpy's calls on them are then cheaper."""
+    if array.ndim == rank:
+        return repeat(array)
+    return np.ascontiguousarray(array) if array.ndim == rank + 1 else by_step(array, rank)
 
 
 def draw_initial(initial: Gaussian | Mixture, count: int, rng: np.random.Generator) -> Array:

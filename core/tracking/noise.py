@@ -16,9 +16,10 @@ from core import checks
 from core.batch import Array
 from core.conditional import LinearGaussian
 from core.gaussian import Gaussian
-from core.tracking import diagnostics, motion
-from core.tracking.filtering import kalman_filter
+from core.tracking import diagnostics, fast, motion
+from core.tracking.linearize import Taylor
 from core.tracking.model import StateSpaceModel, restarting
+from core.tracking.run import FilterRun
 from core.tracking.smoothing import smooth
 
 WIDE = 1e7  # the start's variance, in units of the series' own roughness
@@ -82,14 +83,19 @@ class Series:
             step = restarting(step, len(self.times), self.starts[1:].tolist(), start)
         return StateSpaceModel(start, step, LinearGaussian(np.eye(1, self.order), noise))
 
+    def filter(self, process: float, noise: float) -> FilterRun:
+        """Filter by that model. Its wide start only stands in for an unknown one, and may cost digits."""
+        parts = self.model(process, noise).linear_parts("a series")
+        return fast.kalman_filter(*parts, (self.centred / self.unit)[:, None], Taylor(), tolerance=1e-4)
+
     def profile(self, log_ratio: float, rows: Array | None = None) -> tuple[float, float, float]:
         """−log-likelihood of `rows` at the best overall scale, with the process and noise variances there."""
         noise = 1 / (1 + 10**log_ratio)
         process, rows = noise * 10**log_ratio, self.counted if rows is None else rows
-        run = kalman_filter(self.model(process, noise), self.centred / self.unit)
-        spread = run.innovation_cov[rows, 0, 0]
-        scale = max(float(np.mean(run.innovations[rows, 0] ** 2 / spread)), 1e-14)
-        cost = 0.5 * (len(rows) * (np.log(2 * np.pi * scale * self.unit**2) + 1) + np.log(spread).sum())
+        run = self.filter(process, noise)
+        variances = run.innovation_cov[rows, 0, 0]
+        scale = max(float(np.mean(run.innovations[rows, 0] ** 2 / variances)), 1e-14)
+        cost = 0.5 * (len(rows) * (np.log(2 * np.pi * scale * self.unit**2) + 1) + np.log(variances).sum())
         return float(cost), scale * process, scale * noise
 
     def sample(self) -> "Series":
@@ -168,7 +174,7 @@ class Track:
 def track(series: Series, density: float, noise: float) -> Track:
     """Filter and smooth `series`, with noise levels in its own units."""
     process = density * series.interval ** (2 * series.order - 1) / series.unit**2
-    run = kalman_filter(series.model(process, noise / series.unit**2), series.centred / series.unit)
+    run = series.filter(process, noise / series.unit**2)
     units = series.unit / series.interval ** np.arange(series.order)
     origins = np.outer(series.origins[series.segment], np.eye(series.order)[0])
     filtered, smoothed = (

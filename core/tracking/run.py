@@ -1,49 +1,60 @@
 """What a filter returns."""
 
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from core.batch import Array, Mask
-from core.conditional import LinearGaussian, cut_loose, predict
-from core.gaussian import LOG_2PI, Gaussian
+from core.batch import Array, Mask, allocate
+from core.conditional import cut_loose
+from core.gaussian import LOG_2PI, Gaussian, log_density_by_root
+from core.roots import RootConditional, RootGaussian, triangular_inverse
+from core.tracking.kalman import Update
 
 
-@dataclass(frozen=True, eq=False)
-class FilterRun:
-    """A filter's results. With many runs, every array has one more leading axis.
+class FilterRun(ABC):
+    """A filter's results, for T steps, D states and M measured values.
 
-    What follows from the fields is worked out when it is first read, for all steps at once.
+    With many runs, every array has one more leading axis. What follows from the filtered states is
+    worked out when it is first read, for all steps at once.
     """
 
-    initial: Gaussian
-    transition: LinearGaussian  # as linearised, for the smoother
     xs: Array  # (T, M): the data
     filtered: Gaussian  # p(w_t | x_1…t): mean (T, D), cov (T, D, D)
-    residuals: Gaussian  # each x_t minus its prediction, and their covariance; see `innovations`
 
-    @cached_property
+    @property
+    @abstractmethod
     def predicted(self) -> Gaussian:
         """p(w_t | x_1…t−1): mean (T, D), cov (T, D, D)."""
-        with np.errstate(all="ignore"):
-            return predictions(self.initial, self.transition, self.filtered)
 
-    @cached_property
+    @property
+    @abstractmethod
+    def gain(self) -> Array:
+        """The Kalman gain K = Σ₊ΦᵀS⁻¹, (T, D, M). A missing value has a column of zeros."""
+
+    @property
+    @abstractmethod
     def innovations(self) -> Array:
         """x_t minus its prediction, (T, M); NaN where missing."""
-        return np.where(np.isnan(self.xs), np.nan, self.residuals.mean)
 
-    @cached_property
+    @property
+    @abstractmethod
     def innovation_cov(self) -> Array:
         """Their covariance S, (T, M, M); a missing coordinate has a row of the identity."""
-        return cut_loose(self.residuals.cov, ~np.isnan(self.xs))
+
+    @property
+    @abstractmethod
+    def innovation_factors(self) -> tuple[Array, Array]:
+        """The lower triangular root of `innovation_cov` and its inverse, each (T, M, M)."""
 
     @cached_property
     def log_likelihoods(self) -> Array:
         """log p(x_t | x_1…t−1), (T,)."""
+        missing = np.isnan(self.xs)
+        xs, innovations = np.where(missing, 0, self.xs), np.where(missing, 0, self.innovations)
         with np.errstate(all="ignore"):
-            return log_evidence(self.xs, self.residuals.mean, self.innovation_cov)
+            return log_density_by_root(xs, innovations, *self.innovation_factors) + 0.5 * LOG_2PI * missing.sum(-1)
 
     @property
     def log_likelihood(self) -> Array:
@@ -56,14 +67,79 @@ class FilterRun:
         finite = np.isfinite(self.filtered.mean).all(-1) & np.isfinite(self.filtered.cov).all((-2, -1))
         return np.logical_not(finite.all(-1))
 
+    def __repr__(self) -> str:
+        *batch, steps, size = self.filtered.mean.shape
+        sizes = f"steps={steps}, states={size}, measured={self.xs.shape[-1]}, missing={np.isnan(self.xs).sum()}"
+        if batch:
+            return f"FilterRun(runs={np.prod(batch)}, {sizes}, diverged={self.diverged.sum()})"
+        last = self.filtered[-1]
+        mean, deviation = (np.array2string(part, precision=4, threshold=12) for part in (last.mean, last.deviation))
+        return (
+            f"FilterRun({sizes}, log_likelihood={self.log_likelihood:.6g})\n  last mean {mean}\n  last sd   {deviation}"
+        )
 
-def predictions(initial: Gaussian, transition: LinearGaussian, filtered: Gaussian) -> Gaussian:
-    """`initial`, and then each of the `filtered` states but the last, moved one step on."""
-    mean, cov = np.empty_like(filtered.mean), np.empty_like(filtered.cov)
-    later = predict(filtered[..., :-1], transition)
-    mean[..., 0, :], cov[..., 0, :, :] = initial.mean, initial.cov
-    mean[..., 1:, :], cov[..., 1:, :, :] = later.mean, later.cov
-    return Gaussian.trusted(mean, cov)
+
+class History(NamedTuple):
+    """The square-root filter's `Update`s, with a time axis."""
+
+    predicted: Gaussian
+    innovation: RootGaussian
+    gain: Array
+    filtered: RootGaussian
+    backward: RootConditional
+
+    @staticmethod
+    def empty(xs: Array, size: int) -> "History":
+        """Room for the steps of xs (..., T, M), with `size` states."""
+        outputs = xs.shape[-1]
+        state = [(size,), (size, size)]
+        shapes = [*state, (outputs,), (outputs, outputs), (size, outputs), *state, (size, size), *state[::-1]]
+        parts = allocate(xs.shape[:-1], shapes)
+        return History(
+            Gaussian.trusted(*parts[:2]),
+            RootGaussian(*parts[2:4]),
+            parts[4],
+            RootGaussian(*parts[5:7]),
+            RootConditional(*parts[7:]),
+        )
+
+    def put(self, time: int | slice, update: Update) -> None:
+        """Write one step, or a batch of steps."""
+        self.predicted.mean[..., time, :] = update.predicted.mean
+        self.predicted.cov[..., time, :, :] = update.predicted.cov
+        self.innovation.put(time, update.innovation)
+        self.gain[..., time, :, :] = update.gain
+        self.filtered.put(time, update.filtered)
+        self.backward.put(time, update.backward)
+
+
+class RootRun(FilterRun):
+    """A run of the square-root filter. If `sequential`, its smoother too goes step by step."""
+
+    def __init__(self, xs: Array, history: History, sequential: bool) -> None:
+        self.xs, self.history, self.sequential = xs, history, sequential
+        self.filtered = Gaussian.trusted(history.filtered.mean, history.filtered.cov)
+
+    @property
+    def predicted(self) -> Gaussian:
+        return self.history.predicted
+
+    @property
+    def gain(self) -> Array:
+        return self.history.gain
+
+    @cached_property
+    def innovations(self) -> Array:
+        return np.where(np.isnan(self.xs), np.nan, self.history.innovation.mean)
+
+    @cached_property
+    def innovation_cov(self) -> Array:
+        return cut_loose(self.history.innovation.cov, ~np.isnan(self.xs))
+
+    @cached_property
+    def innovation_factors(self) -> tuple[Array, Array]:
+        root = cut_loose(self.history.innovation.root, ~np.isnan(self.xs))
+        return root, triangular_inverse(root)
 
 
 def log_evidence(x: Array, innovation: Array, innovation_cov: Array) -> Array:

@@ -19,8 +19,8 @@ from core import (
     simulate,
     smooth,
 )
-from core.tracking import filtering, smoothing
-from core.tracking.seams import seams_agree
+from core.tracking.fast import covariances
+from core.tracking.run import RootRun
 from tests.mathematics.oracle import blocks, dense_posterior, random_problem, unit_model
 
 
@@ -135,51 +135,40 @@ def long_cases():
     yield "wide prior", replace(moving, initial=Gaussian([0, 0], 1e9 * np.eye(2))), None
 
 
-def step_by_step(model, xs):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(filtering, "BANDED", ())
-        patch.setattr(filtering, "WIDE", 0)
-        patch.setattr(smoothing, "BLOCK", 1)
-        patch.setattr(smoothing, "WIDE", 0)
-        run = kalman_filter(model, xs)
-        return run, smooth(run)
-
-
-@pytest.mark.parametrize("banded", [(), range(12, 200), filtering.BANDED], ids=["chunks", "both", "at once"])
 @pytest.mark.parametrize(("name", "model", "fast"), list(long_cases()), ids=[case[0] for case in long_cases()])
-def test_the_shortcuts_give_the_sequential_answer(name, model, fast, banded, monkeypatch):
-    xs = simulate(model, 3000, 1)[1]
+def test_the_shortcuts_give_the_sequential_answer(name, model, fast, ways, monkeypatch):
+    xs = simulate(model, 600, 1)[1]
     xs[np.random.default_rng(1).random(xs.shape) < 0.1] = np.nan
-    xs[1000:1300] = np.nan
-    verdicts = []
-    monkeypatch.setattr(
-        filtering, "seams_agree", lambda *seam, **how: verdicts.append(seams_agree(*seam, **how)) or verdicts[-1]
-    )
-    monkeypatch.setattr(filtering, "BLOCK", 1024)
-    monkeypatch.setattr(filtering, "BANDED", banded)
-    run = kalman_filter(model, xs)
-    assert verdicts and ((verdicts[-1] if banded else all(verdicts)) or not fast)
+    xs[200:260] = np.nan
+    slow = kalman_filter(model, xs, method="sequential")
+    slow_smoothed = smooth(slow)
+    assert not ways
 
-    slow, slow_smoothed = step_by_step(model, xs)
-    for ours, theirs in ((run.filtered, slow.filtered), (smooth(run), slow_smoothed)):
-        assert (abs(ours.mean - theirs.mean) <= 1e-5 * theirs.deviation + 1e-12 * abs(theirs.mean).max()).all()
-        assert_allclose(ours.deviation, theirs.deviation, rtol=1e-6, atol=1e-10)
-    assert np.isfinite(run.log_likelihood)
-    assert run.log_likelihood == pytest.approx(slow.log_likelihood, rel=1e-7)
+    monkeypatch.setattr(covariances, "BLOCK", 256)
+    for banded in ((), range(12, 200), covariances.BANDED):
+        monkeypatch.setattr(covariances, "BANDED", banded)
+        ways.clear()
+        run = kalman_filter(model, xs)
+        assert {"banded", "chunks", "root chunks"} & set(ways)
+        if fast:
+            assert not isinstance(run, RootRun) and "singly again" not in ways
+        for ours, theirs in ((run.filtered, slow.filtered), (smooth(run), slow_smoothed)):
+            assert (abs(ours.mean - theirs.mean) <= 1e-5 * theirs.deviation + 1e-12 * abs(theirs.mean).max()).all()
+            assert_allclose(ours.deviation, theirs.deviation, rtol=1e-6, atol=1e-10)
+        assert np.isfinite(run.log_likelihood)
+        assert run.log_likelihood == pytest.approx(slow.log_likelihood, rel=1e-7)
 
 
 @pytest.mark.parametrize("starts", [[0], [0, 700, 1501, 2302, 3103, 3904, 4705, 5506]], ids=["one", "segments"])
-def test_wide_starts_do_not_force_single_steps(starts, monkeypatch):
-    verdicts, in_chunks = [], filtering._in_chunks
-    monkeypatch.setattr(filtering, "_in_chunks", lambda *given: verdicts.append(in_chunks(*given)) or verdicts[-1])
+def test_wide_starts_do_not_force_single_steps(starts, ways):
     for seed in range(6):
         rng = np.random.default_rng(seed)
         values = rng.standard_normal(6001).cumsum().cumsum() + rng.standard_normal(6001)
         noise.Series(rng.uniform(0.3, 1, 6001).cumsum(), values, 2, starts).profile(seed - 4)
-    assert verdicts and all(verdicts)
+    assert "chunks" in ways and not {"singly again", "root chunks"} & set(ways)
 
 
-def test_a_short_series_is_taken_at_once_only_where_that_is_right():
+def test_a_short_series_is_taken_at_once_only_where_that_is_right(ways):
     taken = []
     for seed in range(60):
         rng = np.random.default_rng(seed)
@@ -188,10 +177,11 @@ def test_a_short_series_is_taken_at_once_only_where_that_is_right():
         model = StateSpaceModel(Gaussian([far, 0], np.eye(2)), moving, sensors.position(deviation, 1, 2))
         xs = simulate(model, 150, seed)[1]
         xs[rng.random(xs.shape) < 0.2] = np.nan
-        run = filtering._at_once(model.initial, moving, model.measurement, xs)
-        taken.append(run is not None)
-        if run:
-            slow = step_by_step(model, xs)[0].filtered
+        ways.clear()
+        run = kalman_filter(model, xs)
+        taken.append(ways == ["banded"])
+        if taken[-1]:
+            slow = kalman_filter(model, xs, method="sequential").filtered
             assert (abs(run.filtered.mean - slow.mean) <= 1e-7 * slow.deviation + 1e-14 * far).all()
             assert_allclose(run.filtered.deviation, slow.deviation, rtol=1e-7)
     assert 5 < sum(taken) < 55

@@ -13,9 +13,9 @@ import numpy as np
 from core.batch import Array, identity, matmul, matvec, symmetric
 from core.conditional import LinearGaussian
 from core.gaussian import Gaussian
-from core.linalg import factor
+from core.linalg import factor_in_order
+from core.tracking.fast.steps import covariance_steps
 from core.tracking.linearize import Taylor
-from core.tracking.loop import filter_steps
 
 
 def split(array: Array, rank: int, length: int) -> Array:
@@ -63,12 +63,12 @@ def coarse_model(
     # The chunk's log-likelihood is −½ (1, s)ᵀ gram (1, s), up to a constant.
     gram = np.zeros((*batch, size + 1, size + 1), order="F")
     seen = ~np.isnan(xs)[..., None, :, :]
-    for step in filter_steps(state, lifted(transition), lifted(measurement), lift(xs), seen, Taylor()):
+    for step in covariance_steps(state, lifted(transition), lifted(measurement), lift(xs), seen, Taylor()):
         white = matvec(step.whitener, step.innovation)
         gram += matmul(white, white.mT)
         state = step.filtered
 
     carry = LinearGaussian.trusted(state.mean[..., 1:, :].mT, symmetric(state.cov[..., 0, :, :]), state.mean[..., 0, :])
-    root, whitener = factor(gram[..., 1:, 1:])
+    root, whitener = factor_in_order(gram[..., 1:, 1:])
     summary = LinearGaussian.trusted(root.mT, identity(size), np.zeros(size))
     return carry, summary, -matvec(whitener, gram[..., 1:, 0])

@@ -1,0 +1,140 @@
+"""Gaussians held by square roots of their covariances.
+
+A covariance keeps 16 digits of its largest part, so 10²⁰ + 1 loses the 1. A root L, with LLᵀ = Σ,
+writes the variables as w = μ + Lz, where z is independent standard normal noise. Each row of L is a
+variable and each column a source of noise. To add noises is to put their columns side by side, and
+[10¹⁰, 1] loses nothing.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.linalg.lapack import dtrtri
+
+from core.batch import Array, diagonal, identity, matmul, matvec, outer
+
+# A sum that is this small beside its terms has cancelled. What is left is rounding, and is set to 0:
+# beside a very wide variable, or an exact measurement, it would pass for information.
+CANCELLED = 1e-12
+
+
+class RootGaussian(NamedTuple):
+    """w = mean + root z, with z ~ N(0, I). The shapes are (..., D) and (..., D, K)."""
+
+    mean: Array
+    root: Array
+
+    @property
+    def cov(self) -> Array:
+        """Σ = LLᵀ, (..., D, D)."""
+        return matmul(self.root, self.root.mT)
+
+    def at(self, time: Any) -> "RootGaussian":
+        """One step of a series, or a slice of steps."""
+        return RootGaussian(self.mean[..., time, :], self.root[..., time, :, :])
+
+    def put(self, time: Any, value: "RootGaussian") -> None:
+        """Overwrite one step of a series, or a slice of steps."""
+        self.mean[..., time, :], self.root[..., time, :, :] = value
+
+
+class RootConditional(NamedTuple):
+    """x = offset + matrix w + root z, with z ~ N(0, I). The shapes are (M, D), (M, K) and (M,).
+
+    Any of the three may have leading axes, of which the last is time.
+    """
+
+    matrix: Array
+    root: Array
+    offset: Array
+
+    def function(self, w: Array) -> Array:
+        """The mean of x: (..., D) -> (..., M)."""
+        return matvec(self.matrix, w) + self.offset
+
+    def map(self, change: Callable[[Array, int], Array]) -> "RootConditional":
+        """Apply `change(array, rank)` to each part that varies with time."""
+        parts = zip(self, (2, 2, 1))
+        return RootConditional(*(change(array, rank) if array.ndim > rank else array for array, rank in parts))
+
+    def at(self, time: Any) -> "RootConditional":
+        """One step, or a slice of steps."""
+        return self.map(lambda array, rank: array[..., time, :, :] if rank == 2 else array[..., time, :])
+
+    def put(self, time: Any, value: "RootConditional") -> None:
+        """Overwrite one step of a series, or a slice of steps."""
+        self.matrix[..., time, :, :], self.root[..., time, :, :], self.offset[..., time, :] = value
+
+
+def multiply(a: Array, b: Array) -> Array:
+    """A B, for shapes (..., I, J) and (..., J, K), with exactly 0 wherever the terms cancel."""
+    product = matmul(a, b)
+    return np.where(abs(product) < CANCELLED * matmul(abs(a), abs(b)), 0, product)
+
+
+def blocks(*rows: Sequence[Array | None]) -> Array:
+    """One matrix from rows of blocks, whose batch axes broadcast. None is a block of zeros."""
+    heights = [next(block.shape[-2] for block in row if block is not None) for row in rows]
+    widths = [next(block.shape[-1] for block in column if block is not None) for column in zip(*rows)]
+    batches = {block.shape[:-2] for row in rows for block in row if block is not None}
+    batch = batches.pop() if len(batches) == 1 else np.broadcast_shapes(*batches)
+    whole, top = np.zeros((*batch, sum(heights), sum(widths)), order="F"), 0
+    for row, height in zip(rows, heights):
+        left = 0
+        for block, width in zip(row, widths):
+            if block is not None:
+                whole[..., top : top + height, left : left + width] = block
+            left += width
+        top += height
+    return whole
+
+
+def triangularize(root: Array) -> Array:
+    """The lower triangular L (..., N, N) with the same covariance as `root` (..., N, K).
+
+    This is a QR factorisation of the transpose. For each variable in turn, a Householder reflection
+    gathers its noise into its largest source, which is then set aside as a column of L. Choosing the
+    largest keeps the digits of small sources beside huge ones (Powell and Reid's pivoting).
+    A variable that earlier ones determine gets a zero column.
+    """
+    count = root.shape[-2]
+    lower = np.zeros((*root.shape[:-1], count), order="F")
+    rows = np.asfortranarray(root)
+    terms = abs(rows)  # for each entry, the largest term that has gone into it
+    for j in range(count):
+        row, rows, terms = rows[..., 0, :], rows[..., 1:, :], terms[..., 1:, :]
+        largest, peak = _largest(row)
+        row = row / np.where(peak == 0, 1, peak)  # its largest entry is now 1, so no square underflows
+        length = np.sqrt((row * row).sum(-1, keepdims=True))
+        lower[..., j, j : j + 1] = length * abs(peak)
+        if j == count - 1:
+            break
+        unit = row / np.maximum(length, 1)
+        along, along_terms = matvec(rows, unit), matvec(terms, abs(unit))
+        along = np.where(abs(along) < CANCELLED * along_terms, 0, along)
+        lower[..., j + 1 :, j] = along * np.sign(peak)
+
+        rows = rows - outer((along + matvec(rows, largest)) * (length / (length + 1)), unit)
+        terms = np.maximum(terms, outer(along_terms, abs(unit)))
+        gone = (abs(rows) < CANCELLED * terms) | largest[..., None, :].astype(bool)
+        rows[gone] = terms[gone] = 0
+    return lower
+
+
+def _largest(row: Array) -> tuple[Array, Array]:
+    """For rows (..., K): a 1 at the entry of largest size and 0 elsewhere, and that entry (..., 1)."""
+    chosen = np.equal(abs(row).argmax(-1)[..., None], np.arange(row.shape[-1]), order="F")
+    marker = np.where(chosen & (row != 0), 1.0, 0.0)
+    return marker, (row * marker).sum(-1, keepdims=True)
+
+
+def triangular_inverse(lower: Array) -> Array:
+    """W = L⁻¹, for a lower triangular L (..., N, N). A zero column of L gives a zero row of W."""
+    pivots = diagonal(lower)
+    if lower.ndim == 2 and pivots.all():
+        return dtrtri(lower, 1)[0]
+    inverse, pivots = np.zeros(lower.shape, order="F"), np.where(pivots == 0, np.inf, pivots)
+    for j, unit in enumerate(identity(lower.shape[-1])):
+        inverse[..., j, :] = (unit - matvec(inverse.mT, lower[..., j, :])) / pivots[..., j, None]
+    return inverse
