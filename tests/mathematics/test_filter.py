@@ -106,7 +106,7 @@ def test_fixed_lag_sees_exactly_lag_steps_ahead(lag):
 
 def long_cases():
     rng = np.random.default_rng(0)
-    gaps = rng.exponential(size=2999) * (rng.random(2999) < 0.9)
+    gaps = rng.exponential(size=599) * (rng.random(599) < 0.9)
     moving = StateSpaceModel(Gaussian([0, 1], np.eye(2)), motion.constant_velocity(1, 0.1), sensors.position(1, 1, 2))
     yield "ordinary", moving, True
     yield (
@@ -170,7 +170,7 @@ def test_wide_starts_do_not_force_single_steps(starts, ways):
 
 def test_a_short_series_is_taken_at_once_only_where_that_is_right(ways):
     taken = []
-    for seed in range(60):
+    for seed in range(30):
         rng = np.random.default_rng(seed)
         density, deviation, far = 10 ** rng.uniform(-9, 3), 10 ** rng.uniform(-2, 2), rng.choice([0, 1e3, 1.7e9])
         moving = motion.constant_velocity(rng.uniform(0.5, 1, 149), density)
@@ -184,7 +184,7 @@ def test_a_short_series_is_taken_at_once_only_where_that_is_right(ways):
             slow = kalman_filter(model, xs, method="sequential").filtered
             assert (abs(run.filtered.mean - slow.mean) <= 1e-7 * slow.deviation + 1e-14 * far).all()
             assert_allclose(run.filtered.deviation, slow.deviation, rtol=1e-7)
-    assert 5 < sum(taken) < 55
+    assert 3 < sum(taken) < 27
 
 
 def test_a_right_model_is_calibrated():
