@@ -32,3 +32,11 @@ def test_the_time_is_measured_only_on_request_and_anew_each_time(tab):
     first = times()
     tab.click("Measure the time")
     assert len(first) == len(times()) == 12 and first != times()
+
+
+def test_the_hint_and_the_radius_follow_a_slider_of_norms(tab):
+    tab.open("norms?preset=columns")
+    tab.slide("norms--p", 0)
+    assert "column sum" not in tab.page.locator(".st-key-hint").inner_text()
+    tab.slide("norms--radius", 0.99)
+    assert float(tab.query["radius"]) > (1.8**0.1 + 0.9**0.1) ** 10  # the norm, at p = 0.1
