@@ -1,5 +1,7 @@
 """Checks on arguments. Each error names the argument at fault."""
 
+from datetime import date, timedelta
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -11,13 +13,13 @@ SLACK = 1e-8
 
 
 def numbers(name: str, value: ArrayLike, rank: int = 0, missing: bool = False) -> Array:
-    """A float copy of `value` with at least `rank` axes. NaN passes only if `missing`."""
+    """A float copy of `value` with at least `rank` axes. NaN passes only if `missing`.
+
+    Lists, masked arrays and pandas objects all serve. A masked entry, None and pandas' NA become NaN.
+    """
     try:
-        if np.iscomplexobj(value):
-            raise TypeError("it is complex")
-        plain = value if type(value) is np.ndarray else np.ma.filled(np.ma.asarray(value, dtype=float), np.nan)
-        array: Array = np.array(plain, float, order="F")
-    except (TypeError, ValueError) as error:
+        array = _floats(value)
+    except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must be an array of real numbers: {error}") from None
     if array.ndim == 0:
         array = array.reshape((1,) * rank)
@@ -31,6 +33,36 @@ def numbers(name: str, value: ArrayLike, rank: int = 0, missing: bool = False) -
         if not missing:
             raise ValueError(f"{name} contains NaN")
     return array
+
+
+def _floats(value: ArrayLike) -> Array:
+    if type(value) is np.ndarray or isinstance(value, int | float):
+        array, masked = np.asarray(value), None
+    else:
+        both: np.ma.MaskedArray = np.ma.asarray(value)
+        array, masked = np.asarray(both.data), np.ma.getmaskarray(both)
+    kinds = set(map(type, array.flat)) if array.dtype == object else {array.dtype.type}
+    if any(issubclass(kind, (date, timedelta, np.datetime64, np.timedelta64)) for kind in kinds):
+        # As numbers they would count days in one array and microseconds in the next.
+        raise TypeError(
+            "it holds dates or durations. Give them in a unit of your choice, such as "
+            "(dates - start) / np.timedelta64(1, 'D') for days"
+        )
+    if any(issubclass(kind, (complex, np.complexfloating)) for kind in kinds):
+        raise TypeError("it is complex")
+    if absent := {kind for kind in kinds if kind.__name__ == "NAType"}:  # pandas' NA, without importing pandas
+        array = np.where(np.reshape([type(item) in absent for item in array.flat], array.shape), np.nan, array)
+    if masked is not None and masked.any():
+        array = np.where(masked, np.nan, array)
+    return np.array(array, float, order="F")
+
+
+def number(name: str, value: float) -> float:
+    """`value` as one finite float."""
+    array = numbers(name, value)
+    if array.ndim:
+        raise ValueError(f"{name} must be one number, but has shape {array.shape}")
+    return float(array)
 
 
 def positive(name: str, value: float, or_zero: bool = False) -> float:

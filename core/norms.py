@@ -13,7 +13,7 @@ from core.batch import Array
 def p_norm(vectors: ArrayLike, p: float) -> Array:
     """‖x‖_p = (Σ|xᵢ|^p)^(1/p), along the last axis."""
     _check_order("p", p)
-    sizes = abs(np.asarray(vectors, dtype=float))
+    sizes = abs(checks.numbers("vectors", vectors, 1, missing=True))
     largest = sizes.max(-1)
     if p == np.inf:
         return largest

@@ -16,6 +16,7 @@ from scipy.linalg.lapack import dpotrf, dpotri
 from scipy.optimize import minimize
 from scipy.spatial import KDTree
 
+from core import checks
 from core.batch import Array
 from core.gp.evidence import Spectrum
 from core.gp.kernels import AllPairs, Kernel, Pairs, Role
@@ -25,23 +26,42 @@ from core.gp.solve import LONG, posterior
 
 SAMPLE = 150  # points on which a larger data set is screened
 RATIOS = np.geomspace(1e-10, 1e6, 49)  # R over the kernel's mean variance
+FAR = 100  # standard deviations of y, beyond which its mean is far from zero
 NUDGE = 1e-4  # of a logarithm, for central differences
 
 Progress = Callable[[float], None]
 
 
-def fit(kernel: Kernel, x: ArrayLike, y: ArrayLike, progress: Progress = lambda share: None) -> Posterior:
-    """The posterior at the best hyperparameters and noise: see its `.kernel` and `.noise`.
+def fit(
+    kernel: Kernel, x: ArrayLike, y: ArrayLike, progress: Progress = lambda share: None, mean: float | None = None
+) -> Posterior:
+    """The posterior at the best hyperparameters and noise: see its `.kernel`, `.noise` and `.mean`.
 
     `kernel` gives the form, and one of the starting points. `progress` hears the share done.
+
+    Unless it is given, the prior `mean` is 0. But a kernel that must reach a y far from zero can need so
+    large a variance that the noise is lost in its rounding. The mean of y then serves, if it fits better.
     """
     points, values = check_data(x, y)
     if len(values) > DENSE_LIMIT and not is_markov(kernel, points):
         posterior(kernel, points, values, 1.0)  # refuses, and says what would work
-    unit = float(abs(values).max())
+    if mean is not None:
+        return _fit(kernel, points, values, checks.number("mean", mean), progress)
+    if not np.ptp(values) or abs(values.mean()) <= FAR * values.std():
+        return _fit(kernel, points, values, 0.0, progress)
+
+    from_zero = _fit(kernel, points, values, 0.0, lambda share: progress(share / 2))
+    if from_zero.noise > 10 * RATIOS[0] * from_zero.kernel.on(Pairs(points, points)).mean():  # clear of the least ratio
+        return from_zero
+    centred = _fit(kernel, points, values, float(values.mean()), lambda share: progress((1 + share) / 2))
+    return max(from_zero, centred, key=lambda fitted: fitted.log_marginal_likelihood)
+
+
+def _fit(kernel: Kernel, points: Array, values: Array, mean: float, progress: Progress) -> Posterior:
+    unit = float(abs(values - mean).max())
     if unit == 0:  # nothing to explain: the likelihood only grows as all variances vanish
-        return posterior(kernel.scaled(1e-12), points, values, 1e-12)
-    whole = _Problem(kernel, points, values / unit)
+        return posterior(kernel.scaled(1e-12), points, values, 1e-12, mean)
+    whole = _Problem(kernel, points, (values - mean) / unit)
     ranges = _Ranges.of(kernel, points, whole.y)
 
     found = []
@@ -63,7 +83,7 @@ def fit(kernel: Kernel, x: ArrayLike, y: ArrayLike, progress: Progress = lambda 
 
     shape, ratio = whole.unpack(found[0])
     scale = unit**2 * posterior(shape, points, whole.y, ratio).misfit / len(values)
-    return posterior(shape.scaled(scale), points, values, ratio * scale)
+    return posterior(shape.scaled(scale), points, values, ratio * scale, mean)
 
 
 @dataclass(frozen=True)

@@ -34,9 +34,9 @@ def hyperparameter(default: float, role: Role) -> Any:
     return field(default=default, metadata={"role": role})
 
 
-def as_points(name: str, x: ArrayLike) -> Array:
-    """Inputs of shape (N,) or (N, D), as (N, D)."""
-    points = checks.numbers(name, x, 1)
+def as_points(name: str, x: ArrayLike, missing: bool = False) -> Array:
+    """Inputs of shape (N,) or (N, D), as (N, D). NaN passes only if `missing`."""
+    points = checks.numbers(name, x, 1, missing)
     if points.ndim > 2:
         raise ValueError(f"{name} must have shape (N,) or (N, D), not {points.shape}")
     return points.reshape(len(points), -1)

@@ -11,15 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammainc
 
+from core import checks
 from core.batch import Array
 from core.conditional import LinearGaussian
 from core.gaussian import Gaussian
 from core.gp.kernels import Kernel, Laplacian, Matern32, Matern52
-from core.gp.regression import Posterior, Prediction
-from core.tracking.filtering import kalman_filter
 from core.tracking.model import StateSpaceModel
-from core.tracking.run import FilterRun
-from core.tracking.smoothing import smooth
 
 STATE_SIZES: dict[type[Kernel], int] = {Laplacian: 1, Matern32: 2, Matern52: 3}
 
@@ -45,13 +42,15 @@ def _series(size: int) -> tuple[Array, Array]:
     return terms, noise / noise.sum(0)[0, 0]
 
 
-def state_space(kernel: Kernel, x: Array, noise: float) -> StateSpaceModel:
-    """The model whose first state at the sorted inputs x (N,) is the GP's f."""
+def state_space(kernel: Kernel, x: ArrayLike, noise: ArrayLike) -> StateSpaceModel:
+    """The model whose first state at the sorted inputs x (N,) is the GP's f. `noise` is one variance, or N."""
     if not isinstance(kernel, Laplacian | Matern32 | Matern52):
         raise ValueError("kernel must be Laplacian, Matern32 or Matern52 to have a state-space form")
     size = STATE_SIZES[type(kernel)]
     terms, noises = _series(size)
-    tau = np.minimum(np.diff(x) * np.sqrt(2 * size - 1) / kernel.length, 230)  # by then nothing is left
+    tau = np.minimum(
+        np.diff(checks.numbers("x", x, 1)) * np.sqrt(2 * size - 1) / kernel.length, 230
+    )  # by then nothing is left
     if (tau < 0).any():
         raise ValueError("x must be sorted")
 
@@ -65,43 +64,5 @@ def state_space(kernel: Kernel, x: Array, noise: float) -> StateSpaceModel:
     return StateSpaceModel(
         Gaussian(np.zeros(size), kernel.variance * noises.sum(0)),
         LinearGaussian.trusted(matrix, cov, np.zeros(size)),
-        LinearGaussian(np.eye(1, size), noise),
+        LinearGaussian(np.eye(1, size), checks.numbers("noise", noise)[..., None, None]),
     )
-
-
-class MarkovPosterior(Posterior):
-    """The same posterior as `DensePosterior`, by Kalman filter and smoother."""
-
-    def __init__(self, kernel: Kernel, x: ArrayLike, y: ArrayLike, noise: float) -> None:
-        super().__init__(kernel, x, y, noise)
-        if self.x.shape[1] != 1 or self.noise == 0:
-            raise ValueError("the state-space form needs 1-D x, and noise above 0")
-        run, _ = self.filter()
-        spread = run.innovation_cov[:, 0, 0]
-        self.count = len(self.y)
-        self.misfit = float((run.innovations[:, 0] ** 2 / spread).sum())
-        self.log_determinant = float(np.log(spread).sum())
-
-    def filter(self, x_new: ArrayLike = ()) -> tuple[FilterRun, Array]:
-        """Filter the data merged with `x_new` as missing values. Also gives each input's step."""
-        x = np.append(self.x, x_new)
-        order = np.argsort(x, kind="stable")
-        y = np.append(self.y, np.full(len(x) - len(self.y), np.nan))
-        steps = np.empty_like(order)
-        steps[order] = np.arange(len(x))
-        return kalman_filter(state_space(self.kernel, x[order], self.noise), y[order]), steps
-
-    def _smoothed(self, x_new: ArrayLike = ()) -> Prediction:
-        run, steps = self.filter(x_new)
-        states = smooth(run)
-        return Prediction(states.mean[steps, 0], states.variance[steps, 0])
-
-    def predict(self, x_new: ArrayLike) -> Prediction:
-        mean, variance = self._smoothed(self._new_points(x_new))
-        return Prediction(mean[self.count :], variance[self.count :])
-
-    def leave_one_out(self) -> Prediction:
-        """Divide each point's own likelihood out of its smoothed marginal."""
-        mean, variance = self._smoothed()
-        others = np.maximum(1 - variance / self.noise, np.finfo(float).eps)
-        return Prediction(self.y - (self.y - mean) / others, self.noise / others)

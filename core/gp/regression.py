@@ -1,7 +1,6 @@
-"""Gaussian-process regression: y_i ~ N(f(x_i), R), with f ~ GP(0, K)."""
+"""Gaussian-process regression: y_i ~ N(f(x_i), R), with f ~ GP(m, K). The constant m is 0 unless it is given."""
 
 from abc import ABC, abstractmethod
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,10 @@ from core import checks
 from core.batch import Array
 from core.gaussian import LOG_2PI, Gaussian
 from core.gp.kernels import AllPairs, Kernel, Pairs, as_points
+from core.gp.markov import state_space
 from core.linalg import large_cholesky, symmetric_root
+from core.tracking.filtering import kalman_filter
+from core.tracking.run import FilterRun
 
 DENSE_LIMIT = 10_000  # points; the matrix then takes 800 MB
 
@@ -26,38 +28,113 @@ class Prediction(NamedTuple):
 
 
 def check_data(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-    """x as (N, D) and y as (N,)."""
-    points, values = as_points("x", x), checks.numbers("y", y, 1)
-    if values.shape != (len(points),):
+    """x as (N, D) and y as (N,), without the rows where y is missing. A y of one column serves too."""
+    points, values = as_points("x", x, missing=True), checks.numbers("y", y, 1, missing=True)
+    if values.shape not in ((len(points),), (len(points), 1)):
         raise ValueError(f"y must have shape ({len(points)},) to match x, not {values.shape}")
-    return points, values
+    seen = ~np.isnan(values.ravel())
+    if not seen.any():
+        raise ValueError("y holds no measurement: every value is missing")
+    return as_points("x", points[seen]), values.ravel()[seen]
+
+
+class Sites(NamedTuple):
+    """The distinct inputs, sorted. n measurements at one input say what their mean does, with noise R/n."""
+
+    x: Array  # (S, D)
+    y: Array  # (S,): the mean there
+    repeats: Array  # (S,): n
+    of_row: Array  # (N,): each measurement's site
+
+    @classmethod
+    def of(cls, x: Array, y: Array) -> "Sites":
+        """For x (N, D) and y (N,)."""
+        order = np.lexsort(x.T)
+        is_new = np.append(True, np.diff(x[order], axis=0).any(1))
+        first, of_row = order[is_new], np.empty_like(order)
+        of_row[order] = is_new.cumsum() - 1
+        repeats = np.bincount(of_row)
+        # Taken from the first of them, the mean of equal values has no rounding.
+        return cls(x[first], y[first] + np.bincount(of_row, y - y[first][of_row]) / repeats, repeats, of_row)
 
 
 class Posterior(ABC):
-    """f given the data. With A = Σ + RI, log p(y) = −½ yᵀA⁻¹y − ½ log|A| − (N/2) log 2π."""
+    """f given the data. With A = Σ + RI, log p(y) = −½ yᵀA⁻¹y − ½ log|A| − (N/2) log 2π.
+
+    In these formulas y stands for y − `mean`. A subclass is a solver: it works on the distinct inputs, and adds
+    no method of its own.
+    """
 
     misfit: float  # yᵀA⁻¹y
     log_determinant: float  # log|A|
     count: int  # N, less any noise-free points that the others determine
 
-    def __init__(self, kernel: Kernel, x: ArrayLike, y: ArrayLike, noise: float) -> None:
+    def __init__(self, kernel: Kernel, x: ArrayLike, y: ArrayLike, noise: float, mean: float = 0.0) -> None:
         if not isinstance(kernel, Kernel):
             raise ValueError("kernel must be a Kernel, such as gp.Bell()")
         self.kernel, self.noise = kernel, checks.positive("noise", noise, or_zero=True)
+        self.mean = checks.number("mean", mean)
         self.x, self.y = check_data(x, y)
+        self._sites = sites = Sites.of(self.x, self.y - self.mean)
+        misfit, log_determinant, count = self._solve()
+        self._determined = count < len(sites.y)
+
+        # Repeated measurements also scatter about their mean, by the noise alone.
+        scatter, extra = self.y - self.mean - sites.y[sites.of_row], len(self.y) - len(sites.y)
+        if self.noise == 0:
+            self._check_misses(scatter)
+        elif extra:
+            misfit += float(scatter @ scatter) / self.noise
+            log_determinant += extra * np.log(self.noise) + np.log(sites.repeats).sum()
+            count += extra
+        self.misfit, self.log_determinant, self.count = float(misfit), float(log_determinant), int(count)
 
     @property
     def log_marginal_likelihood(self) -> float:
         """log p(y | x)."""
         return -0.5 * (self.misfit + self.log_determinant + self.count * LOG_2PI)
 
-    @abstractmethod
     def predict(self, x_new: ArrayLike) -> Prediction:
         """Of f: mean kᵀA⁻¹y and variance K(x, x) − kᵀA⁻¹k. Add `noise` to the variance for y."""
+        mean, variance = self._predict(self._new_points(x_new))
+        return Prediction(self.mean + mean, variance)
 
-    @abstractmethod
+    def joint(self, x_new: ArrayLike) -> Gaussian:
+        """The joint distribution of f at all of `x_new`."""
+        centred = self._joint(self._new_points(x_new))
+        return Gaussian.trusted(self.mean + centred.mean, centred.cov)
+
     def leave_one_out(self) -> Prediction:
-        """Each y_i as predicted from all the others, noise included."""
+        """Each of `self.y` as predicted from all the others, noise included.
+
+        Its mean is y_i − [A⁻¹y]_i / [A⁻¹]_ii, and its variance 1 / [A⁻¹]_ii.
+        """
+        if self._determined:
+            raise ValueError("noise must be larger for leave-one-out: some points determine others")
+        sites = self._sites
+        solved, precision = (part[sites.of_row] for part in self._inverse_terms())
+        # From the sites to their rows. Both terms are multiplied by R where an input is repeated, as R may be 0.
+        repeats, scatter = sites.repeats[sites.of_row], self.y - self.mean - sites.y[sites.of_row]
+        scale = np.where(repeats > 1, self.noise, 1)
+        solved = scale * solved / repeats + scatter
+        precision = scale * precision / repeats**2 + (1 - 1 / repeats)
+        return Prediction(self.y - solved / precision, scale / precision)
+
+    def filter(self, x_new: ArrayLike | None = None) -> tuple[FilterRun, Array]:
+        """The Kalman filter of the state-space form, with a step for each distinct input of x and `x_new`.
+
+        Also gives the step of each row of x, and then of `x_new`. The first state is f − `mean`.
+        """
+        if self.x.shape[1] != 1:
+            raise ValueError("the state-space form needs 1-D x")
+        sites = self._sites
+        new = np.empty(0) if x_new is None else self._new_points(x_new)
+        x, steps = np.unique(np.append(sites.x, new), return_inverse=True)
+        measured, y, repeats = steps[: len(sites.y)], np.full(len(x), np.nan), np.ones(len(x))
+        y[measured], repeats[measured] = sites.y, sites.repeats
+        noise = self.noise / repeats if repeats.max() > 1 else self.noise
+        run = kalman_filter(state_space(self.kernel, x, noise), y)
+        return run, np.append(measured[sites.of_row], steps[len(sites.y) :])
 
     def _new_points(self, x_new: ArrayLike) -> Array:
         points = as_points("x_new", x_new)
@@ -65,41 +142,57 @@ class Posterior(ABC):
             raise ValueError(f"x_new must have shape (N, {self.x.shape[1]}) to match x, not {np.shape(x_new)}")
         return points
 
+    def _check_misses(self, misses: Array) -> None:
+        """Raise unless the values that others determine agree with them."""
+        if (abs(misses) > 1e-4 * abs(self.y - self.mean).max() + 10 * np.sqrt(self.noise)).any():
+            raise ValueError(
+                f"noise = {self.noise:g} is too small for these data: points that this kernel cannot "
+                "tell apart have different y"
+            )
+
+    @abstractmethod
+    def _solve(self) -> tuple[float, float, int]:
+        """yᵀA⁻¹y, log|A| and the number of sites that count."""
+
+    @abstractmethod
+    def _predict(self, points: Array) -> Prediction:
+        """f − `mean` at each of the points (M, D)."""
+
+    @abstractmethod
+    def _joint(self, points: Array) -> Gaussian:
+        """f − `mean` at all of them."""
+
+    @abstractmethod
+    def _inverse_terms(self) -> tuple[Array, Array]:
+        """A⁻¹y and the diagonal of A⁻¹, for the sites."""
+
 
 class DensePosterior(Posterior):
     """Any kernel in any dimension, by one Cholesky factorisation: O(N³) time and O(N²) memory."""
 
-    def __init__(self, kernel: Kernel, x: ArrayLike, y: ArrayLike, noise: float) -> None:
-        super().__init__(kernel, x, y, noise)
+    def _solve(self) -> tuple[float, float, int]:
         if len(self.y) > DENSE_LIMIT:
             raise ValueError(
                 f"x has {len(self.y):,} points, over the dense limit of {DENSE_LIMIT:,}. "
                 "In 1-D, the Laplacian and Matérn kernels have no limit."
             )
-        cov = kernel.on(AllPairs(self.x, self.x))
-        cov.flat[:: len(cov) + 1] += self.noise
+        x, y, repeats, _ = self._sites
+        cov = self.kernel.on(AllPairs(x, x))
+        cov.flat[:: len(cov) + 1] += self.noise / repeats
         self._root, self._kept = large_cholesky(cov)
-        self._white = self._whiten(self.y[self._kept])
-        self.count = len(self._white)
-        self.misfit = float(self._white @ self._white)
-        self.log_determinant = 2 * float(np.log(self._root.diagonal()).sum())
-        if self.count < len(self.y):
-            miss = abs(self.predict(self.x).mean - self.y)
-            if miss.max() > 1e-4 * abs(self.y).max() + 10 * np.sqrt(self.noise):
-                raise ValueError(
-                    f"noise = {self.noise:g} is too small for these data: points that this kernel cannot "
-                    "tell apart have different y"
-                )
+        self._white = self._whiten(y[self._kept])
+        if len(self._white) < len(y):
+            self._check_misses(self._predict(x).mean - y)
+        return float(self._white @ self._white), 2 * np.log(self._root.diagonal()).sum(), len(self._white)
 
     def _whiten(self, values: Array) -> Array:
         return solve_triangular(self._root, values, lower=True, check_finite=False)
 
     def _explained(self, points: Array) -> Array:
         """L⁻¹k for each point, (N, M)."""
-        return self._whiten(self.kernel.on(AllPairs(points, self.x[self._kept])).T)
+        return self._whiten(self.kernel.on(AllPairs(points, self._sites.x[self._kept])).T)
 
-    def predict(self, x_new: ArrayLike) -> Prediction:
-        points = self._new_points(x_new)
+    def _predict(self, points: Array) -> Prediction:
         means, variances = [], []
         for part in np.array_split(points, 1 + len(points) // 2048):  # bounds the memory
             explained = self._explained(part)
@@ -107,24 +200,15 @@ class DensePosterior(Posterior):
             variances.append(self.kernel.on(Pairs(part, part)) - np.einsum("nm,nm->m", explained, explained))
         return Prediction(np.concatenate(means), np.concatenate(variances).clip(0))
 
-    def joint(self, x_new: ArrayLike) -> Gaussian:
-        """The joint distribution of f at all of `x_new`."""
-        points = self._new_points(x_new)
+    def _joint(self, points: Array) -> Gaussian:
         explained = self._explained(points)
         return Gaussian.trusted(self._white @ explained, self.kernel(points) - explained.T @ explained)
 
-    @cached_property
-    def _inverse_root(self) -> Array:
-        return dtrtri(self._root, 1)[0]
-
-    def leave_one_out(self) -> Prediction:
-        """Mean y_i − [A⁻¹y]_i / [A⁻¹]_ii and variance 1 / [A⁻¹]_ii."""
-        if self.count < len(self.y):
-            raise ValueError("noise must be larger for leave-one-out: some points determine others")
-        mean, variance = np.empty((2, self.count))
-        variance[self._kept] = 1 / (self._inverse_root**2).sum(0)
-        mean[self._kept] = self.y[self._kept] - self._white @ self._inverse_root * variance[self._kept]
-        return Prediction(mean, variance)
+    def _inverse_terms(self) -> tuple[Array, Array]:
+        inverse_root = dtrtri(self._root, 1)[0]
+        solved, precision = np.empty((2, len(self._white)))
+        solved[self._kept], precision[self._kept] = self._white @ inverse_root, (inverse_root**2).sum(0)
+        return solved, precision
 
 
 def prior(kernel: Kernel, x: ArrayLike) -> Gaussian:

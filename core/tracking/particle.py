@@ -9,8 +9,9 @@ from core.batch import Array, matvec, stack
 from core.conditional import Conditional, NonlinearGaussian, cut_loose
 from core.gaussian import Gaussian
 from core.linalg import cholesky
-from core.mixture import normalize
+from core.mixture import moments, normalize
 from core.tracking.model import StateSpaceModel, draw_initial
+from core.tracking.regimes import state_angles
 from core.tracking.run import log_evidence
 
 
@@ -50,11 +51,10 @@ def particle_filter(
             log_weights, gain = normalize(log_weights + _fit(model.measurement.at(t), cloud, data[..., t, :]))
             total = total + gain
             weights = np.exp(log_weights)
-            mean = (weights[..., None, :] @ cloud)[..., 0, :]
-            apart = cloud - mean[..., None, :]
+            belief = moments(weights, cloud, state_angles(model))
             effective = 1 / (weights**2).sum(-1)
             shown = _resample(cloud, weights, keep, np.asarray(0.5)) if keep else cloud[..., :0, :]
-            rows.append((mean, (apart * weights[..., None]).mT @ apart, effective[..., None], shown))
+            rows.append((belief.mean, belief.cov, effective[..., None], shown))
 
             depleted = effective < particles / 2
             if depleted.any():
@@ -73,13 +73,14 @@ def _fit(measurement: Conditional, cloud: Array, x: Array) -> Array:
     if isinstance(measurement, NonlinearGaussian):
         miss = measurement.wrap(miss)
     fit = log_evidence(x[..., None, :], np.where(seen, miss, 0), cut_loose(measurement.cov, seen))
-    return np.where(np.isnan(fit), -np.inf, fit)  # a particle that cannot be measured is ruled out
+    # A particle that cannot be moved or measured is ruled out.
+    return np.where(np.isfinite(cloud).all(-1) & ~np.isnan(fit), fit, -np.inf)
 
 
 def _resample(cloud: Array, weights: Array, count: int, shift: Array) -> Array:
     """Systematic resampling: lay `count` evenly spaced pointers along the cumulative weights."""
-    cumulative = np.nan_to_num(weights.cumsum(-1)).clip(max=1)
-    cumulative[..., -1] = 1
+    cumulative = weights.cumsum(-1)
+    cumulative = np.nan_to_num(cumulative / cumulative[..., -1:], nan=1)  # rounding leaves no room for a weight of 0
     copies = np.diff(np.ceil(cumulative * count - shift).astype(int), prepend=0)
     chosen = np.repeat(np.arange(weights.size), copies.ravel())
     return cloud.reshape(-1, cloud.shape[-1])[chosen].reshape(*weights.shape[:-1], count, -1)

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from core import checks
 from core.batch import Array, identity
 from core.conditional import LinearGaussian, NonlinearGaussian
 
@@ -14,7 +15,7 @@ def position(noise: float, axes: int, size: int) -> LinearGaussian:
 
 def range_bearing(at: ArrayLike, range_noise: float, bearing_noise: float) -> NonlinearGaussian:
     """The distance and direction of the first two states, seen from the point `at`."""
-    origin = np.asarray(at, dtype=float)
+    origin = checks.numbers("at", at, 1)
 
     # Transposing puts the coordinates first. For a single state they are then plain numbers, which are quicker.
     def function(w: Array) -> Array:

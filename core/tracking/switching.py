@@ -2,24 +2,24 @@
 
 In a switching model the regime r_t follows a Markov chain, switch[i, j] = P(next is j | now i),
 from `mode_prior` at the first step. Regime r_t picks the model that makes w_t and measures it.
+
+A hypothesis whose estimate stops being finite gets a weight of 0. If all do, the results are NaN from there on.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core import checks
 from core.batch import Array
-from core.conditional import cut_loose
 from core.gaussian import Gaussian
-from core.mixture import Mixture, collapse, log_of, normalize
+from core.mixture import Mixture, Weight, collapse
 from core.tracking.filtering import kalman_filter
-from core.tracking.linearize import Linearization, Taylor
-from core.tracking.loop import filter_step
+from core.tracking.linearize import Linearization
 from core.tracking.model import StateSpaceModel
-from core.tracking.run import log_evidence
+from core.tracking.regimes import Hypotheses, Regimes, evidence, stacked, state_angles
 
 SEQUENCE_LIMIT = 2**16  # regime sequences that may be enumerated: 16 steps of two regimes
 
@@ -31,11 +31,12 @@ class MixtureRun:
     weights: Array  # (T, K)
     components: Gaussian  # mean (T, K, D)
     log_likelihood: float
+    angles: tuple[int, ...] = ()  # the states that wrap
 
     @property
     def filtered(self) -> Gaussian:
         """The mixture's mean (T, D) and covariance."""
-        return collapse(self.weights, self.components)
+        return collapse(self.weights, self.components, self.angles)
 
 
 def mixture_filter(model: StateSpaceModel, xs: ArrayLike, linearize: Linearization | None = None) -> MixtureRun:
@@ -43,50 +44,11 @@ def mixture_filter(model: StateSpaceModel, xs: ArrayLike, linearize: Linearizati
     if not isinstance(model.initial, Mixture) or model.initial.weights.ndim > 1:
         raise ValueError("model.initial must be one Mixture")
     run = kalman_filter(replace(model, initial=model.initial.components), model.check_data(xs), linearize)
-    evidence = np.where(np.isnan(run.log_likelihoods), -np.inf, run.log_likelihoods).T.cumsum(0)
-    log_weights, totals = normalize(log_of(model.initial.weights) + evidence)
+    steps = evidence(run.log_likelihoods, run.innovation_factors[0], ~np.isnan(run.xs), run.filtered)
+    so_far = Weight(steps.log.T.cumsum(0), steps.exact.T.cumsum(0))
+    weights, totals = Weight.of(model.initial.weights).times(so_far).normalized()
     components = Gaussian.trusted(run.filtered.mean.swapaxes(0, 1), run.filtered.cov.swapaxes(0, 1))
-    return MixtureRun(np.exp(log_weights), components, float(totals[-1]))
-
-
-class _Regimes:
-    """The checked arguments of a switching model, and one filter step under each regime."""
-
-    def __init__(
-        self,
-        models: Sequence[StateSpaceModel],
-        switch: ArrayLike,
-        mode_prior: ArrayLike,
-        xs: ArrayLike,
-        linearize: Linearization | None,
-    ) -> None:
-        shapes = {(model.start.mean.shape, type(model.initial)) for model in models}
-        if len(shapes) != 1 or models[0].start.mean.ndim > 1:
-            raise ValueError("models must each start from one Gaussian, all of one dimension")
-        self.models, self.linearize = models, linearize or Taylor()
-        self.xs, *_ = [model.check_data(xs) for model in models]
-        self.log_switch = log_of(checks.probabilities("switch", switch, (len(models), len(models))))
-        self.log_prior = log_of(checks.probabilities("mode_prior", mode_prior, (len(models),)))
-
-    def step(self, t: int, states: Sequence[Gaussian] | None) -> tuple[Gaussian, Array]:
-        """Advance states[k] under regime k. The results and their log-likelihoods gain a last batch axis."""
-        x, seen, steps = self.xs[t], ~np.isnan(self.xs[t]), []
-        with np.errstate(all="ignore"):
-            for k, model in enumerate(self.models):
-                state, into = (model.start, None) if states is None else (states[k], model.transition.at(t - 1))
-                sensor = model.measurement.at(t)
-                steps.append(filter_step(state, into, sensor, x, self.linearize, None if seen.all() else seen))
-            innovation = np.stack([step.innovation for step in steps], -2)
-            evidence = log_evidence(
-                x, innovation, cut_loose(np.stack([step.innovation_cov for step in steps], -3), seen)
-            )
-        return _stacked([step.filtered for step in steps]), evidence
-
-
-def _stacked(states: Sequence[Gaussian], axis: int = -1) -> Gaussian:
-    """Join Gaussians along a new batch axis, the last (−1) or the first (0)."""
-    mean = np.stack([state.mean for state in states], axis and -2)
-    return Gaussian.trusted(mean, np.stack([state.cov for state in states], axis and -3))
+    return MixtureRun(weights, components, float(totals.log[-1]), state_angles(model))
 
 
 def imm_filter(
@@ -97,39 +59,46 @@ def imm_filter(
     linearize: Linearization | None = None,
 ) -> MixtureRun:
     """Interacting multiple models: before each step, each regime starts from a blend of all K estimates."""
-    regimes = _Regimes(models, switch, mode_prior, xs, linearize)
-    log_ahead, starts = regimes.log_prior, None
-    weights, components, total = [], [], 0.0
+    regimes = Regimes(models, switch, mode_prior, xs, linearize)
+    ahead, starts, into = regimes.prior, regimes.starts, regimes.switch.map(np.transpose)
+    weights, components, log_likelihood = [], [], 0.0
     for t in range(len(regimes.xs)):
-        states, evidence = regimes.step(t, starts)
-        log_weights, gain = normalize(log_ahead + evidence)
-        weights.append(np.exp(log_weights))
-        components.append(states)
-        total += float(gain)
+        found, likelihood = regimes.step(t, starts)
+        joint = ahead.times(likelihood)
+        now, total = joint.normalized()
+        weights.append(now)
+        components.append(found.states)
+        log_likelihood += float(total.log)
+        if total.log > -np.inf:
+            joint = Weight(joint.log - total.log, joint.exact)
 
         # origins[j, i] = P(now i | next j). A regime that cannot come next may start anywhere.
-        joint = regimes.log_switch.T + log_weights
-        reachable = np.isfinite(joint).any(1)
-        origins, log_ahead = normalize(np.where(reachable[:, None], joint, log_weights))
-        log_ahead[~reachable] = -np.inf
-        blended = collapse(np.exp(origins), states)
-        starts = [blended[k] for k in range(len(models))]
-    return MixtureRun(np.array(weights), _stacked(components, 0), total)
+        origins, ahead = into.times(joint).normalized()
+        blended = found.blended(np.where(np.isnan(origins), now, origins), regimes.angles)
+        starts = [blended.pick(k) for k in range(len(models))]
+    return MixtureRun(np.array(weights), stacked(components), log_likelihood, regimes.angles)
 
 
 def greedy_regimes(
     models: Sequence[StateSpaceModel], switch: ArrayLike, mode_prior: ArrayLike, xs: ArrayLike
 ) -> tuple[Array, Gaussian]:
     """Commit at each step to the regime that then looks best. Returns the choices (T,) and estimates."""
-    regimes = _Regimes(models, switch, mode_prior, xs, None)
-    log_ahead, starts = regimes.log_prior, None
+    regimes = Regimes(models, switch, mode_prior, xs, None)
+    ahead, starts = regimes.prior, regimes.starts
     choices, estimates = [], []
     for t in range(len(regimes.xs)):
-        states, evidence = regimes.step(t, starts)
-        choices.append(int(np.argmax(log_ahead + evidence)))
-        estimates.append(states[choices[-1]])
-        log_ahead, starts = regimes.log_switch[choices[-1]], [estimates[-1]] * len(models)
-    return np.array(choices), _stacked(estimates, 0)
+        found, likelihood = regimes.step(t, starts)
+        weights, total = ahead.times(likelihood).normalized()
+        if total.log > -np.inf:
+            choice = int(weights.argmax())
+            estimate = found.pick(choice)
+        else:  # no regime explains the measurement, so only the chain has a say
+            choice = int(ahead.log.argmax())
+            estimate = Hypotheses(Gaussian.trusted(found.states.mean[0] * np.nan, found.states.cov[0] * np.nan))
+        choices.append(choice)
+        estimates.append(estimate.states)
+        ahead, starts = regimes.switch.map(itemgetter(choice)), [estimate] * len(models)
+    return np.array(choices), stacked(estimates)
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,38 +110,42 @@ class Enumeration:
     marginals: Array  # (T, K): P(r_t | x_1…T)
     max_marginals: Array  # (T, K): the probability of the best sequence with r_t = k, given x_1…T
     log_likelihood: float
+    sequences: Array  # (K^T,): P(r_1…T | x_1…T), with the sequences numbered in base K
 
     @property
     def best(self) -> Array:
-        """The most probable sequence, (T,)."""
-        return self.max_marginals.argmax(1)
+        """The most probable sequence, (T,). Of several that tie, it is the first."""
+        if self.log_likelihood == -np.inf:
+            raise ValueError("no sequence of regimes can explain xs")
+        steps, count = self.weights.shape
+        return self.sequences.argmax() // count ** np.arange(steps)[::-1] % count
 
 
 def enumerate_regimes(
     models: Sequence[StateSpaceModel], switch: ArrayLike, mode_prior: ArrayLike, xs: ArrayLike
 ) -> Enumeration:
     """Follow all K^T sequences as one growing batch. At most `SEQUENCE_LIMIT` are allowed."""
-    regimes = _Regimes(models, switch, mode_prior, xs, None)
-    count, steps, size = len(models), len(regimes.xs), models[0].start.size
+    regimes = Regimes(models, switch, mode_prior, xs, None)
+    count, steps = len(models), len(regimes.xs)
     if steps * np.log2(count) > np.log2(SEQUENCE_LIMIT):
         raise ValueError(
             f"xs has {steps} steps, and {count}^{steps} regime sequences are over the limit of "
             f"{SEQUENCE_LIMIT:,}. imm_filter has no limit."
         )
-    log_ahead, starts = regimes.log_prior, None
+    ahead, starts = regimes.prior, regimes.starts
     weights, filtered = [], []
     for t in range(steps):
         # Sequences are numbered in base K, the latest regime being the last digit.
-        states, evidence = regimes.step(t, starts)
-        states = Gaussian.trusted(states.mean.reshape(-1, size), states.cov.reshape(-1, size, size))
-        log_joint = (log_ahead + evidence).reshape(-1, count)
-        log_posterior, total = normalize(log_joint.ravel())
-        posterior = np.exp(log_posterior)
+        found, likelihood = regimes.step(t, starts)
+        found = found.flattened()
+        joint = ahead.times(likelihood).map(np.ravel)
+        posterior, total = joint.normalized()
         weights.append(posterior.reshape(-1, count).sum(0))
-        filtered.append(collapse(posterior, states))
-        log_ahead, starts = (log_joint[..., None] + regimes.log_switch).reshape(-1, count), [states] * count
+        filtered.append(collapse(posterior, found.states, regimes.angles))
+        ahead = joint.map(lambda part: part.reshape(-1, count, 1)).times(regimes.switch)
+        ahead, starts = ahead.map(lambda part: part.reshape(-1, count)), [found] * count
 
     by_regime = [posterior.reshape(count**t, count, -1) for t in range(steps)]
     marginals = np.array([table.sum((0, 2)) for table in by_regime])
     max_marginals = np.array([table.max((0, 2)) for table in by_regime])
-    return Enumeration(np.array(weights), _stacked(filtered, 0), marginals, max_marginals, float(total))
+    return Enumeration(np.array(weights), stacked(filtered), marginals, max_marginals, float(total.log), posterior)
