@@ -12,9 +12,7 @@ from dashboard.shell.toolbar import toolbar
 from dashboard.shell.workspace import figure_and_controls
 from dashboard.text import as_markdown, as_text
 
-WITHOUT_WORDS = (
-    "This stop is from a lecturer's own file. For its question, load that file under All lectures."
-)
+WITHOUT_WORDS = "This stop is from a lecturer's own file. For its question, load that file under All lectures."
 
 
 def show() -> None:

@@ -40,9 +40,16 @@ def test_it_is_live_under_plain_streamlit_run_too(new_tab):
         held_slider_is_live(new_tab(plain.url))
 
 
-@pytest.mark.parametrize("key", ["tracking--noise", "messages--step", "sigma-points--a0"])
+STILL_AXES = {  # settings at which the result stays inside the axes, so that they do not move on release
+    "tracking--noise": "tracking?sensor_x=30&sensor_y=30&bearing_noise=0.02&gap_length=0",
+    "messages--step": "messages",
+    "sigma-points--a0": "sigma-points?s2=0.3",
+}
+
+
+@pytest.mark.parametrize("key", STILL_AXES)
 def test_a_figure_in_motion_is_what_plotly_draws_at_rest(tab, key):
-    tab.open(key.split("--")[0]).page.evaluate(COUNT_REDRAWS)
+    tab.open(STILL_AXES[key]).page.evaluate(COUNT_REDRAWS)
     tab.slide(key, 0.7, release=False)
     moving, redraws = tab.page.evaluate(MARKS), tab.page.evaluate("redraws")
     assert bool(redraws) == key.endswith("a0")  # which changes the markers' sizes
