@@ -49,10 +49,12 @@ class Wire {
     if (this.flying?.id === answered) this.flying = null;
     if (changed && scene) {
       const held = [...this.stage.panels.values()].map((panel) => panel.handles.held?.grip);
-      for (const grip of new Set([...held, ...this.waiting.map((message) => message.grip)])) if (grip) refind(grip, scene);
+      for (const grip of new Set([...held, this.flying?.grip, ...this.waiting.map((message) => message.grip)])) if (grip) refind(grip, scene);
       this.waiting = this.waiting.filter((message) => !message.grip?.gone);
+      if (this.flying?.grip?.gone) this.flying = null;
     }
     if (!this.flying) this.next();
+    else if (changed && this.flying.final) this.transmit(); // the page was rebuilt, which may have lost it
   }
 
   next() {

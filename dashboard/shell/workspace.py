@@ -32,8 +32,9 @@ def show(path: str) -> None:
 def figure_and_controls(page: Page) -> None:
     """The part of a page that a lecture shows too."""
     viewer = current_viewer()
+    notice = st.empty()  # always there, since Streamlit knows the fragments below by their place
     if viewer.notices:
-        st.warning("  \n".join(map(as_markdown, viewer.notices[:8])))
+        notice.warning("  \n".join(map(as_markdown, viewer.notices[:8])))
     left, right = st.container(key="workspace").columns([4, 1.15], gap="medium")
     with left:
         stage(page, chart_for_this_run())

@@ -10,11 +10,18 @@ import time
 import urllib.request
 from pathlib import Path
 
+from dashboard.catalogue import PAGES, SECTIONS
+
 ROOT = Path(__file__).resolve().parents[2]
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 FLAGS = ["--disable-background-networking", "--enable-unsafe-swiftshader"]
 SETTLED = """() => document.querySelector('.gl-stage')?.dataset.settled === 'true'
     && document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'"""
+MARKS = """[...document.querySelectorAll('.gl-plot .scatterlayer :is(path, text)')].map((mark) => {
+    const {fill, stroke, strokeWidth, strokeDasharray} = mark.style;
+    const shape = [mark.getAttribute('d'), mark.getAttribute('transform'), mark.textContent];
+    return [...shape, fill, stroke, strokeWidth, strokeDasharray];
+})"""
 
 
 def browser_path():
@@ -79,6 +86,10 @@ class Tab:
         own = ("blob:", "data:", "file:", "http://localhost:", "http://127.0.0.1:")
         self.page.on("request", lambda request: request.url.startswith(own) or self.errors.append(request.url))
 
+    def reload(self):
+        self.page.reload()
+        return self.settle()
+
     def open(self, link=""):
         self.page.goto(link if "://" in link else f"{self.url}/{link}")
         return self.settle()
@@ -93,6 +104,19 @@ class Tab:
     def click(self, name):
         self.page.get_by_role("button", name=name).or_(self.page.get_by_role("radio", name=name)).first.click()
         return self.settle()
+
+    def navigate(self, path):
+        """Go to a page by the menu."""
+        section = next(name for name, paths in SECTIONS.items() if path in paths)
+        self.page.get_by_test_id("stTopNavSection").get_by_text(section, exact=True).click()
+        self.page.get_by_test_id("stTopNavPopover").get_by_text(PAGES[path].title, exact=True).click()
+        self.page.wait_for_url(f"**/{path}?**")
+        return self.settle()
+
+    @property
+    def marks(self):
+        """The shape and the look of everything that Plotly has drawn in 2-D."""
+        return self.page.evaluate(MARKS)
 
     @property
     def query(self):

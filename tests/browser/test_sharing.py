@@ -9,29 +9,14 @@ import pytest
 
 from dashboard.catalogue import PAGES
 from dashboard.lecture import SHIPPED, shipped
-from tests.browser.driver import Server
 
 WALK = "time;Höhe\n" + "".join(
     f"{t};{x:.2f}\n".replace(".", ",") for t, x in enumerate(np.sin(np.arange(300) / 9) + np.cos(np.arange(300) ** 2))
 )
 
 
-MARKS = """[...document.querySelectorAll('.gl-plot .scatterlayer :is(path, text)')].map((mark) => {
-    const {fill, stroke, strokeWidth, strokeDasharray} = mark.style;
-    const shape = [mark.getAttribute('d'), mark.getAttribute('transform'), mark.textContent];
-    return [...shape, fill, stroke, strokeWidth, strokeDasharray];
-})"""
-
-
 def first_slider(page, settings):
     return next(key for key in page.study(settings).controls if page.kinds[key].when(settings))
-
-
-def navigate(tab, section, title):
-    tab.page.get_by_test_id("stTopNavSection").get_by_text(section, exact=True).click()
-    tab.page.get_by_test_id("stTopNavPopover").get_by_text(title, exact=True).click()
-    tab.page.get_by_role("heading", name=title).wait_for()
-    return tab.settle()
 
 
 def upload(tab, name, content):
@@ -58,31 +43,21 @@ def test_the_address_reproduces_the_figure_in_another_browser(tab, new_tab, path
     assert tab.page.locator(".gl-stage").bounding_box()["y"] < 300
     tab.slide(f"{path}--{first_slider(PAGES[path], PAGES[path].settings())}", 0.68)
     other = new_tab().open(tab.page.url)
-    assert tab.page.evaluate(MARKS) == other.page.evaluate(MARKS)  # the quick redraw leaves what a fresh one draws
+    assert tab.marks == other.marks  # the quick redraw leaves what a fresh one draws
     assert other.notes.split() == tab.notes.split() and other.query == tab.query
     assert tab.click("Reset").notes == before and tab.query != other.query
 
 
 def test_state_survives_other_pages_a_reload_and_going_back(tab):
     rho = tab.open("covariance").slide("covariance--rho", 0.2).query["rho"]
-    navigate(tab, "Gaussian processes", "GP regression").slide("gp--beta", 0.2)
+    tab.navigate("gp").slide("gp--beta", 0.2)
     query = tab.query
     tab.page.reload()
     assert tab.settle().query == query
-    assert navigate(tab, "Gaussians", "Covariance").query["rho"] == rho
+    assert tab.navigate("covariance").query["rho"] == rho
     notes = tab.notes
     tab.slide("covariance--rho", 0.9).page.go_back()
     assert tab.settle().notes == notes
-
-
-def test_state_survives_a_restart_of_the_server(new_tab):
-    with Server() as first:
-        tab = new_tab(first.url).open("covariance").slide("covariance--rho", 0.2)
-        notes, session = tab.notes, tab.page.evaluate("JSON.parse(sessionStorage.gausslab).session")
-    with Server(port=first.port):
-        tab.page.wait_for_function(f"JSON.parse(sessionStorage.gausslab).session !== '{session}'", timeout=90_000)
-        assert tab.settle().notes == notes
-        assert tab.slide("covariance--s1", 0.2, release=False).notes != notes
 
 
 def test_share_gives_a_large_code_and_says_what_the_link_cannot_do(tab):
@@ -111,14 +86,10 @@ def test_a_large_file_stays_with_its_viewer_and_is_asked_for_by_name(tab, new_ta
     upload(tab.open("tracking"), "walk.csv", WALK.encode("cp1252"))
     notes = use(tab).slide("tracking--ahead", 0.7).notes
     assert "Höhe" in notes and "lacks your data" in tab.click("Share").page.get_by_role("dialog").inner_text()
-    assert "walk.csv" in new_tab().open(tab.page.url).page.locator(".gl-status").inner_text()
-    query = tab.query
-    tab.page.reload()
-    assert (
-        "walk.csv" in tab.settle().page.locator(".gl-status").inner_text() and not tab.page.locator(".gl-plot").count()
-    )
-    upload(tab, "walk.csv", WALK.encode())
-    assert use(tab).notes == notes and tab.query == query
+    query, other = tab.query, new_tab().open(tab.click("Close").page.url)
+    assert "walk.csv" in other.page.locator(".gl-status").inner_text() and not other.page.locator(".gl-plot").count()
+    upload(other, "walk.csv", WALK.encode())
+    assert use(other).notes == notes and other.query == query
 
     upload(tab, "broken.xlsx", b"PK\x03\x04 cut")
     tab.page.get_by_text("not a whole Excel workbook").wait_for()

@@ -1,0 +1,72 @@
+"""Gestures and clicks that come faster than the server answers."""
+
+import pytest
+
+from tests.browser.latency import Delay
+
+
+@pytest.fixture
+def tab(server, new_tab):
+    with Delay(server.port, 0.2) as network:
+        yield new_tab(network.url)
+
+
+def rows(tab, key="points"):
+    tab.page.wait_for_timeout(300)
+    return [tuple(map(float, row.split("_"))) for row in tab.settle().query[key].split("~")]
+
+
+def test_a_double_click_adds_one_point_and_quick_removals_take_the_points_clicked(tab):
+    tab.open("gp").page.mouse.dblclick(*tab.pixel(2, 8))
+    assert len(rows(tab)) == 6
+    first, second, last = (tab.handle("points", index) for index in (0, 1, 5))
+    for place in (first, first, second):
+        tab.page.mouse.click(*place, button="right")
+    tab.drag(last, tab.pixel(1, 10))
+    *others, dragged = rows(tab)
+    assert others == [(0, 2), (3.5, 12.3), (4, 15.8)] and dragged == pytest.approx((1, 10), abs=0.2)
+
+
+def test_quick_clicks_on_two_components_remove_neither(tab):
+    before = rows(tab.open("mixtures"), "components")
+    for place in [tab.handle("component 0"), tab.handle("component 1")]:
+        tab.page.mouse.click(*place)
+    assert rows(tab, "components") == before
+    for place in [tab.handle("component 0"), tab.handle("component 1")]:
+        tab.page.mouse.dblclick(*place)
+    assert rows(tab, "components") == before[2:]
+
+
+def test_a_late_slider_value_or_address_undoes_nothing(tab):
+    values = [tab.open("covariance").query["rho"]]
+    for share in (0.2, 0.4, 0.9):
+        tab.slide("covariance--rho", share).page.wait_for_timeout(300)
+        values.append(tab.settle().query["rho"])
+    for key, count, wanted in (("Control+z", 3, values[0]), ("Control+Shift+z", 2, values[2])):
+        for _ in range(count):
+            tab.page.keyboard.press(key)
+        assert tab.settle().query["rho"] == wanted == tab.page.locator(".st-key-covariance--rho input").input_value()
+
+    (_, y), left, width = tab.thumb("covariance--s1")
+    tab.page.mouse.click(left + 0.1 * width, y)
+    link = tab.click("Share").page.get_by_role("dialog").locator("code").first.inner_text()
+    assert float(tab.query["s1"]) < 0.5 and link == tab.page.url
+
+
+def test_pin_takes_the_step_that_is_playing(tab):
+    tab.open("tracking").page.get_by_role("button", name="Play").click()
+    tab.page.wait_for_function("document.querySelector('.gl-player input').value > 12")
+    tab.page.get_by_role("button", name="Pin").click()
+    tab.page.wait_for_url("**pin=1**")
+    step = tab.settle().page.locator(".gl-player input").input_value()
+    assert tab.query["step"] == step and int(step) > 12 and "pin.step" not in tab.query
+
+
+def test_the_side_slider_plays_along(tab):
+    slider = tab.open("mixtures?step=0").page.locator(".st-key-mixtures--step input")
+    tab.page.get_by_role("button", name="Play").click()
+    tab.page.wait_for_function("document.querySelector('.st-key-mixtures--step input').value >= 3")
+    step = tab.click("Pause").query["step"]
+    assert int(step) >= 3 and slider.input_value() == step
+    assert tab.click("Step back").query["step"] == slider.input_value() == str(int(step) - 1)
+    assert tab.click("Undo").query["step"] == "0"

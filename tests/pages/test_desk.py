@@ -1,0 +1,171 @@
+"""Undo and Redo, pages that share points, and what a tab gives to a new session."""
+
+import base64
+import json
+import zlib
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from dashboard import links
+from dashboard.catalogue import PAGES
+from dashboard.data.dataset import Dataset, Roles
+from dashboard.data.packing import pack, unpack
+from dashboard.files import FILES
+from dashboard.links import State
+from dashboard.memory import files_of, memory_of, recall
+from dashboard.viewer import Viewer
+
+GP, BETA, TRACKING, LEARNING = (PAGES[path] for path in ("gp", "beta", "tracking", "learning"))
+
+
+def add_point(viewer, page, x):
+    viewer.gesture(page, {"kind": "add", "target": "points", "x": x, "y": 1, "final": True})
+
+
+def counts(viewer):
+    return tuple(len(viewer.state(page).settings.points) for page in (GP, BETA))
+
+
+def a_file(seed, name="log.csv", rows=50):
+    values = np.random.default_rng(seed).normal(size=(rows, 1))
+    return Dataset(name, Roles("t", "x"), np.arange(rows, dtype=float), values, np.zeros(rows, int))
+
+
+def open_file(viewer, page, data):
+    state = State.of(page, "own")
+    viewer.open(page, replace(state, settings=replace(state.settings, data=data)))
+
+
+def in_new_session(viewer, new=None):
+    new = new or Viewer()
+    files = {digest: unpack(pack(data)) for digest, data in files_of(viewer).items()}
+    recall(new, json.loads(json.dumps(memory_of(viewer))), files, in_lectures=False)
+    return new
+
+
+def test_undo_takes_back_one_change_whichever_page_made_it():
+    viewer = Viewer()
+    viewer.set(GP, "noise", 0.5)
+    add_point(viewer, BETA, 1)
+    add_point(viewer, BETA, 2)
+    viewer.set(BETA, "noise", 0.7)
+    viewer.undo(GP)
+    assert counts(viewer) == (6, 6)
+    assert (viewer.state(GP).settings.noise, viewer.state(BETA).settings.noise) == (0.5, 0.7)
+    viewer.undo(BETA)
+    assert counts(viewer) == (6, 6) and viewer.state(BETA).settings.noise == BETA.settings().noise
+    viewer.undo(GP)
+    viewer.undo(GP)
+    assert viewer.state(GP) == State.of(GP) and not viewer.desk.can_undo(BETA)
+    for _ in range(3):
+        viewer.redo(GP)
+    assert counts(viewer) == (7, 7) and viewer.state(GP).settings.noise == 0.5
+
+
+def test_a_new_change_ends_redo():
+    viewer = Viewer()
+    viewer.set(GP, "noise", 0.5)
+    viewer.undo(GP)
+    viewer.set(GP, "beta", 1.0)
+    viewer.redo(GP)
+    assert viewer.state(GP).settings == replace(GP.settings(), beta=1.0)
+
+
+def test_a_preset_on_beta_and_edits_to_it_leave_the_points_of_gp():
+    viewer = Viewer()
+    add_point(viewer, GP, 1)
+    mine = viewer.state(GP)
+    viewer.choose_preset(BETA, "constant")
+    add_point(viewer, BETA, 2)
+    assert viewer.state(GP) == mine == in_new_session(viewer).state(GP)
+    add_point(viewer, GP, 3)
+    assert viewer.state(BETA).settings.points == viewer.state(GP).settings.points
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_undoing_every_step_and_redoing_them_passes_through_the_same_states(seed):
+    viewer, rng, trail = Viewer(), np.random.default_rng(seed), []
+    for _ in range(20):
+        before = viewer.state(GP), viewer.state(BETA)
+        kind = rng.integers(3)
+        if kind == 0:
+            viewer.choose_preset(GP, str(rng.choice(list(GP.presets))))
+        elif kind == 1:
+            viewer.set(GP, "noise", rng.uniform(0.01, 1))
+        else:
+            viewer.set(GP, "points", rng.integers(-3, 4, (3, 2)))
+        if viewer.state(GP) != before[0]:
+            trail.append(before)
+    trail.append((viewer.state(GP), viewer.state(BETA)))
+    for move, states in ((viewer.undo, trail[-2::-1]), (viewer.redo, trail[1:])):
+        for wanted in states:
+            move(GP)
+            assert (viewer.state(GP), viewer.state(BETA)) == wanted
+
+
+def test_a_new_session_gets_each_page_its_own_file_though_they_share_a_name():
+    viewer = Viewer()
+    open_file(viewer, TRACKING, a_file(0))
+    viewer.open(TRACKING, replace(viewer.state(TRACKING), pinned=viewer.state(TRACKING).settings))
+    viewer.set(TRACKING, "data", a_file(1))
+    open_file(viewer, LEARNING, a_file(2))
+    new = Viewer()
+    new.follow(TRACKING, *links.decode(TRACKING, links.encode(TRACKING, viewer.state(TRACKING))))
+    in_new_session(viewer, new)
+    assert new.state(TRACKING).datasets == (a_file(1), a_file(0)) and new.state(LEARNING).data == a_file(2)
+    assert not new.desk.can_undo(TRACKING)
+
+
+def test_a_link_opened_over_remembered_work_can_be_undone():
+    viewer, new = Viewer(), Viewer()
+    add_point(viewer, GP, 1)
+    new.follow(GP, *links.decode(GP, {"points": "0_1~1_2"}))
+    assert counts(in_new_session(viewer, new)) == (2, 2)
+    new.undo(GP)
+    assert counts(new) == (6, 6)
+
+
+def test_a_lecture_leaves_the_pages_alone_and_goes_on_in_a_new_session():
+    viewer = Viewer()
+    open_file(viewer, TRACKING, a_file(0))
+    viewer.go_to_stop({"lecture": "tracking", "stop": "2"})
+    viewer.lecturing = True
+    viewer.set(TRACKING, "seed", 77)
+    new = in_new_session(viewer)
+    assert viewer.desk.state(TRACKING).data == new.desk.state(TRACKING).data == a_file(0)
+    assert new.podium.position == 1 and new.lecture_desk.state(TRACKING).settings.seed == 77
+
+
+def test_only_the_latest_files_are_kept():
+    viewer = Viewer()
+    for seed in range(FILES + 3):
+        open_file(viewer, TRACKING, a_file(seed, f"{seed}.csv"))
+    assert [data.name for data in files_of(viewer).values()].count("2.csv") == 0 and len(files_of(viewer)) == FILES
+
+
+@pytest.mark.parametrize(
+    "memory", [{"gp": 5, "files": [], "playing": "x?lecture=own"}, {"gp": "?", "files": {"gp": [[]]}}]
+)
+def test_a_senseless_memory_changes_nothing(memory):
+    viewer = Viewer()
+    recall(viewer, memory, {}, in_lectures=False)
+    assert viewer.state(GP) == State.of(GP) and not viewer.podium.key
+
+
+def test_a_packed_file_comes_back_whole():
+    values = np.array([[1e-300, np.nan], [-3.25, 1 / 3], [np.nan, 7e20]])
+    data = Dataset(
+        "Höhe\n.xlsx", Roles("t", "a", "b", "id"), 1.7e12 + np.arange(3.0), values, np.array([0, 1, 0]), ("p", "q")
+    )
+    data = replace(data, clock="date", offset=-90, options=(("dayfirst", True), ("sheet", "Run 2")))
+    back = unpack(pack(data))
+    assert back == data and back.options == data.options and back.groups.dtype.kind == "i"
+    np.testing.assert_array_equal(back.values, values)
+
+
+@pytest.mark.parametrize("text", ["", "no", pack(a_file(0))[:-40], base64.b64encode(zlib.compress(b"[]\n")).decode()])
+def test_a_broken_packed_file_is_refused(text):
+    with pytest.raises(ValueError, match="not a whole data set"):
+        unpack(text)
