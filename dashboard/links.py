@@ -106,9 +106,9 @@ def decode(page: Page, query: Mapping[str, str]) -> tuple[State, list[str]]:
     return State(settings, state.preset, pinned, data if data and data.rows else None), notices
 
 
-def write(page: Page, state: State) -> str:
+def write(page: Page, state: State, /, **extra: str) -> str:
     """A link relative to the app's address: `path?query`."""
-    return f"{page.path}?{urlencode(encode(page, state))}"
+    return f"{page.path}?{urlencode(encode(page, state, **extra))}"
 
 
 def split(link: str) -> tuple[str, dict[str, str]]:

@@ -17,7 +17,7 @@ def browser():
 def server(browser):
     with Server() as running:
         yield running
-        assert "Traceback" not in running.output()
+        assert "Traceback" not in running.output(), running.output()
 
 
 @pytest.fixture

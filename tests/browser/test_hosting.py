@@ -55,7 +55,7 @@ def test_charts_uploads_and_links_work_in_an_iframe_behind_nginx(proxied, new_ta
     inner.get_by_role("button", name="Share").click()
     inner.get_by_role("button", name="Put the 3 rows").click()
     inner.get_by_text("The link holds your data").wait_for()
-    link = inner.get_by_role("dialog").locator("code").first.inner_text()
+    link = inner.get_by_role("dialog").get_by_test_id("stCode").inner_text()
     assert link.startswith(f"{app}/covariance?") and "h.csv" in new_tab().open(link).notes
     assert any(socket.url.endswith("/gausslab/preview") and not socket.is_closed() for socket in sockets)
 

@@ -49,7 +49,7 @@ def test_a_late_slider_value_or_address_undoes_nothing(tab):
 
     (_, y), left, width = tab.thumb("covariance--s1")
     tab.page.mouse.click(left + 0.1 * width, y)
-    link = tab.click("Share").page.get_by_role("dialog").locator("code").first.inner_text()
+    link = tab.click("Share").page.get_by_role("dialog").get_by_test_id("stCode").inner_text()
     assert float(tab.query["s1"]) < 0.5 and link == tab.page.url
 
 

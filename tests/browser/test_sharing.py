@@ -62,7 +62,7 @@ def test_state_survives_other_pages_a_reload_and_going_back(tab):
 
 def test_share_gives_a_large_code_and_says_what_the_link_cannot_do(tab):
     dialog = tab.open("gp").click("Share").page.get_by_role("dialog")
-    assert dialog.locator("code").first.inner_text() == tab.page.url
+    assert dialog.get_by_test_id("stCode").inner_text() == tab.page.url
     assert dialog.locator("img").bounding_box()["width"] > 450 and "only works on this computer" in dialog.inner_text()
     many = "~".join(f"{i / 20}_{i % 7}.25" for i in range(200))
     tab.open(f"gp?points={many}").click("Share")
