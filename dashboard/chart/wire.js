@@ -38,6 +38,7 @@ class Wire {
     }
     if (this.waiting.length && !this.waiting.at(-1).final) this.waiting.pop();
     this.waiting.push(message);
+    this.stage.requestPaint();
     if (!this.flying) this.next();
     return true;
   }

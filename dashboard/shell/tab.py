@@ -44,7 +44,12 @@ def _mount(role: str, name: str, facts: dict[str, Any], hear: Callable[[Any], No
     key = f"tab-{role}-{name}"
     component = st.components.v2.component("gausslab_tab", js=SCRIPT, isolate_styles=False)
     data = json.dumps({"role": role, "session": current_viewer().id, **facts}).encode()  # a dict would load pandas
-    component(key=key, data=data, on_message_change=lambda: hear(st.session_state[key].get("message")))
+
+    def on_message() -> None:
+        if key in st.session_state:  # else the message came after its sender had gone
+            hear(st.session_state[key].get("message"))
+
+    component(key=key, data=data, on_message_change=on_message)
 
 
 def connection() -> None:

@@ -15,7 +15,19 @@ from dashboard.catalogue import PAGES, SECTIONS
 ROOT = Path(__file__).resolve().parents[2]
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 FLAGS = ["--disable-background-networking", "--enable-unsafe-swiftshader"]
-SETTLED = """() => document.querySelector('.gl-stage')?.dataset.settled === 'true'
+# Notes when Streamlit was last asked something that it has not begun to answer.
+WATCH_SOCKET = """{
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (data) {
+        if (this.url.endsWith('/stream')) window.askedAt = performance.now();
+        this.addEventListener('message', () => this.url.endsWith('/stream') && (window.askedAt = null), {once: true});
+        send.call(this, data);
+    };
+}"""
+SETTLED = """() => (document.querySelector('.st-key-workspace, .st-key-home')
+        ? document.querySelector('.gl-stage')?.dataset.settled === 'true'
+        : window.gausslabTab?.ready && document.querySelector('.st-key-start-gaussians'))
+    && !(window.askedAt > performance.now() - 3000)
     && document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'"""
 MARKS = """[...document.querySelectorAll('.gl-plot .scatterlayer :is(path, text)')].map((mark) => {
     const {fill, stroke, strokeWidth, strokeDasharray} = mark.style;
@@ -80,6 +92,7 @@ class Tab:
     def __init__(self, browser, url, width=1366, height=768, **options):
         self.url, self.errors = url, []
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        self.context.add_init_script(WATCH_SOCKET)
         self.page = self.context.new_page()
         self.page.set_default_timeout(45_000)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))

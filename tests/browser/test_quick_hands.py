@@ -12,7 +12,6 @@ def tab(server, new_tab):
 
 
 def rows(tab, key="points"):
-    tab.page.wait_for_timeout(300)
     return [tuple(map(float, row.split("_"))) for row in tab.settle().query[key].split("~")]
 
 
@@ -40,8 +39,7 @@ def test_quick_clicks_on_two_components_remove_neither(tab):
 def test_a_late_slider_value_or_address_undoes_nothing(tab):
     values = [tab.open("covariance").query["rho"]]
     for share in (0.2, 0.4, 0.9):
-        tab.slide("covariance--rho", share).page.wait_for_timeout(300)
-        values.append(tab.settle().query["rho"])
+        values.append(tab.slide("covariance--rho", share).query["rho"])
     for key, count, wanted in (("Control+z", 3, values[0]), ("Control+Shift+z", 2, values[2])):
         for _ in range(count):
             tab.page.keyboard.press(key)
