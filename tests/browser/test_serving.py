@@ -10,9 +10,9 @@ from tests.browser.driver import ROOT, Server, Tab
 
 # Runs before the server. It hides uvloop, stops any look-up before it is made, and reports on each connection.
 WATCH = """
-import socket, sys
+import os, socket, sys
 from asyncio.selector_events import _SelectorSocketTransport as Transport
-sys.modules["uvloop"] = None
+sys.modules["uvloop"], os.environ["no_proxy"] = None, "*"
 
 def watch(event, arguments):
     if event in ("socket.getaddrinfo", "socket.connect", "socket.sendto"):
@@ -78,5 +78,5 @@ def test_both_sockets_check_origin_and_host_with_no_look_up(watched):
 
 def test_a_script_that_fails_to_load_is_fetched_again(tab):
     failures = [lambda route: route.fulfill(status=200, body="Sign in"), lambda route: route.fulfill(status=502)]
-    tab.page.route("**/media/*", lambda route: failures.pop()(route) if failures else route.continue_())
+    tab.page.route(f"{tab.url}/media/*", lambda route: failures.pop()(route) if failures else route.continue_())
     assert tab.open("covariance").paints and not failures
