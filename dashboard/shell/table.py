@@ -1,37 +1,50 @@
 """The widget of a setting that is a table of numbers."""
 
+from importlib import import_module
+
 import streamlit as st
 
 from dashboard.page import Page
-from dashboard.settings import Table
-from dashboard.shell.session import action, current_viewer
+from dashboard.settings import Rows, Table
+from dashboard.sheet import Sheet
+from dashboard.shell.form import Message, component, form
+from dashboard.shell.session import current_viewer
+
+HELP = "Type, or paste rows from a spreadsheet."
 
 
-def table(page: Page, key: str, kind: Table, rows: tuple[tuple[float, ...], ...]) -> None:
-    """An editable table. It is made anew for each value, since the editor reports edits, not contents."""
-    import pandas as pd
+def table(page: Page, key: str, kind: Table, rows: Rows) -> None:
+    """An editable table. Each entry or paste is one step for Undo."""
+    viewer, name = current_viewer(), f"table-{page.path}-{key}"
+    sheet: Sheet = st.session_state.setdefault(f"sheet-{name}", Sheet(kind))
+    sheet.kind = kind
+    sheet.follow(rows)
 
-    name, columns = f"table-{key}-{hash(rows)}-{len(current_viewer().notices)}", list(kind.columns)
+    def act(message: Message) -> Message | None:
+        if step := {"undo": viewer.undo, "redo": viewer.redo}.get(message["kind"]):
+            step(page)
+            return None
+        rows = getattr(viewer.state(page).settings, key)
+        sheet.follow(rows)
+        note = _edit(sheet, message)
+        if sheet.rows != rows:
+            viewer.set(page, key, sheet.rows)
+        return {"notice": note}
 
-    def edit() -> None:
-        edits = st.session_state[name]
-        cells = [dict(zip(columns, row)) | edits["edited_rows"].get(i, {}) for i, row in enumerate(rows)]
-        cells = [row for i, row in enumerate(cells) if i not in edits["deleted_rows"]] + edits["added_rows"]
-        if all(row.get(column) is not None for row in cells for column in columns):  # else wait for the rest
-            current_viewer().set(page, key, [[row[column] for column in columns] for row in cells])
+    facts = {"label": kind.label, "columns": list(kind.columns), "most": kind.most, "notices": sheet.notices()}
+    form(component("table", "outbox.js"), name, sheet, act, help=kind.help or HELP, **facts)
+    import_module("dashboard.data.cells")  # slow the first time, so do it before anything is typed
 
-    ranges = {
-        c: st.column_config.NumberColumn(min_value=low, max_value=high, required=True)
-        for c, (low, high) in kind.columns.items()
-    }
-    st.caption(kind.label)
-    frame = pd.DataFrame(list(rows), columns=columns, dtype=float)
-    st.data_editor(
-        frame,
-        key=name,
-        column_config=ranges,
-        num_rows="dynamic",
-        hide_index=True,
-        row_height=28,
-        on_change=action(edit),
-    )
+
+def _edit(sheet: Sheet, message: Message) -> str:
+    """Change the sheet, and give a note if there is one."""
+    kind, line, column = message["kind"], str(message["line"])[:40], int(message.get("column", 0))
+    if kind == "paste":
+        return sheet.paste(line, column, str(message["text"]))
+    if kind == "enter":
+        sheet.enter(line, column, [[str(message["text"])]])
+    elif kind == "restore":
+        sheet.restore(line, column)
+    elif kind == "remove":
+        sheet.remove(line)
+    return ""
