@@ -2,16 +2,18 @@
 
 import io
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
 from dashboard.data import limits
-from dashboard.data.dataset import Dataset, Roles
+from dashboard.data.dataset import Dataset, Roles, pasted_name
 from dashboard.data.setting import Data
 from dashboard.links import State
 from dashboard.page import Page
+from dashboard.shell.form import component
 from dashboard.shell.session import current_viewer
 from dashboard.text import as_markdown, quoted
 
@@ -31,12 +33,14 @@ def dialog(page: Page) -> None:
     viewer, kind = current_viewer(), page.kinds["data"]
     assert isinstance(kind, Data)
     current: Dataset | None = viewer.state(page).settings.data
-    left, right = st.columns(2)
-    file = left.file_uploader("A file: CSV, TSV, text, Excel or GPX", key="file", max_upload_size=limits.MEGABYTES)
-    pasted = right.text_area("Or paste a table", key="pasted", height=68, max_chars=2_000_000)
-    if file or pasted.strip():
-        name, identity = (file.name, file.file_id) if file else ("pasted table", str(hash(pasted)))
-        table = _read(file or io.BytesIO(pasted.encode()), identity)
+    try:
+        source = _source()
+    except ValueError as error:
+        st.error(as_markdown(str(error)))
+        return
+    if source:
+        name, identity, content = source
+        table = _read(content, identity)
     elif viewer.table:
         name, identity, table = viewer.table
         st.caption(as_markdown(f"Showing {quoted(name)}, which you opened last."))
@@ -51,7 +55,7 @@ def dialog(page: Page) -> None:
 
     viewer.table = name, identity, table
     awaited = (
-        current is not None and current.name == name and all(column in table for column in current.roles[:4] if column)
+        current is not None and current.may_be(name) and all(column in table for column in current.roles[:4] if column)
     )
     guess = current.roles if current and awaited else guess_roles(table, kind.needs)
     roles = _choose_roles(table, guess, kind.needs, f"{page.path}-{identity}-{table.attrs.get('options')}")
@@ -64,12 +68,43 @@ def dialog(page: Page) -> None:
         f"Use these {data.rows:,} rows" if data else "Use this data", type="primary", disabled=not data, key="use"
     ):
         state = viewer.state(page) if awaited else State.of(page, "own")
-        viewer.acted, viewer.notices = True, []
+        viewer.notices = []
         viewer.open(page, replace(state, settings=replace(state.settings, data=data)))
         st.rerun()
     for note in table.attrs["notes"] + notes:
         st.caption(as_markdown(note))
     st.dataframe(table.head(6).astype(str).replace(r"\.0$", "", regex=True), hide_index=True, row_height=26)
+
+
+def _source() -> tuple[str, str, Any] | None:
+    """The name, identity and content of the file or the paste. Of the two, the newer counts until the user chooses."""
+
+    def newest(source: str) -> None:
+        st.session_state.source = source
+
+    left, right = st.columns(2)
+    file = left.file_uploader(
+        "A file: CSV, TSV, text, Excel or GPX",
+        key="file",
+        max_upload_size=limits.MEGABYTES,
+        on_change=partial(newest, "The file"),
+    )
+    with right:
+        pasted = str(component("paste")(key="pasted", on_text_change=partial(newest, "The pasted table")).text or "")
+    use_file = file is not None
+    if file and pasted.strip():
+        sources = ["The file", "The pasted table"]
+        use_file = st.segmented_control("Read", sources, key="source", required=True) != "The pasted table"
+    if file and use_file:
+        return file.name, file.file_id, file
+    if not pasted.strip():
+        return None
+    if len(pasted) > limits.PASTE_LETTERS:
+        raise ValueError(
+            f"A paste may have up to {limits.PASTE_LETTERS:,} characters. Save it as a file, and open that."
+        )
+    content = pasted.encode(errors="replace")
+    return pasted_name(content), pasted_name(content), io.BytesIO(content)
 
 
 def _read(source: Any, identity: str) -> "pd.DataFrame | None":
