@@ -1,91 +1,107 @@
 """Editing, saving and loading the viewer's own lecture."""
 
+import base64
 from collections.abc import Callable
+from dataclasses import asdict, replace
 from functools import partial
 
 import streamlit as st
 
-from dashboard.lecture import LETTERS, SHIPPED, STOPS, Lecture, shipped
-from dashboard.shell.session import action, current_viewer
-from dashboard.text import decoded
+from dashboard import links
+from dashboard.catalogue import PAGES
+from dashboard.chart.component import chart_for_this_run
+from dashboard.lecture import KILOBYTES, LETTERS, SHIPPED, STOPS, Lecture, Podium, Stop, shipped
+from dashboard.render import Renderer
+from dashboard.shell.form import Message, component, form
+from dashboard.shell.session import current_viewer
+from dashboard.text import quoted
 
 
 def show(play: Callable[[int], None]) -> None:
     """`play` starts the lecture at a stop."""
-    own = current_viewer().podium.own
-
-    def take(lecture: Lecture) -> None:
-        """Add to what is there, so that nothing is lost."""
-        if len(own.stops) + len(lecture.stops) > STOPS:
-            raise ValueError(f"A lecture has up to {STOPS} stops. Remove some first.")
-        own.title = own.title if own.stops else lecture.title
-        own.stops += lecture.stops
-
-    def load() -> None:
-        if file := st.session_state.lecture_file:
-            take(Lecture.loads(decoded(file.read(1_000_001))))
-
     st.subheader("Your own lecture", anchor=False)
     st.markdown(
         "On any page, **Share** › **Add to my lecture** makes the figure a stop. "
         "It lasts while this tab is open, so save it."
     )
-    if own.stops:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            _field("Title of the lecture", "own-title", own.title, partial(setattr, own, "title"))
-            st.download_button(
-                "Save", own.dumps, "lecture.toml", "application/toml", on_click="ignore", icon=":material/download:"
-            )
-            st.button("Start", key="start-own", type="primary", on_click=action(partial(play, 0)))
-    for position in range(len(own.stops)):
-        _stop(own, position, play)
-    left, right = st.columns(2)
-    left.file_uploader(
-        "Load a lecture file, after any stops above", key="lecture_file", max_upload_size=1, on_change=action(load)
-    )
-    right.caption("Or begin from a copy of")
-    with right.container(horizontal=True):
-        for key in SHIPPED:
-            st.button(shipped(key).title, key=f"copy-{key}", on_click=action(partial(take, shipped(key))))
+    _editor(play)
+    with st.container(key="unseen-chart"):  # it loads Plotly, which draws the stops' pictures
+        chart_for_this_run()("null", lambda message: None)
 
 
-def _field(label: str, key: str, value: str, store: Callable[[str], None], show_label: bool = True) -> None:
-    st.session_state[key] = value
-    on_change = action(lambda: store(st.session_state[key]), None)
-    st.text_input(
-        label,
-        key=key,
-        max_chars=LETTERS,
-        on_change=on_change,
-        placeholder=label,
-        label_visibility="visible" if show_label else "collapsed",
+@st.fragment
+def _editor(play: Callable[[int], None]) -> None:
+    """A fragment, so that asking for a picture redraws nothing else."""
+    podium = current_viewer().podium
+    form(
+        component("lecture", "chart/traces.js", "outbox.js", "thumbnails.js"),
+        "lecture-editor",
+        podium,
+        partial(_act, podium, play),
+        title=podium.own.title,
+        stops=[asdict(stop) | {"link": None, "page": _page_title(stop)} for stop in podium.own.stops],
+        undo=podium.done[-1][0] if podium.done else "",
+        redo=podium.undone[-1][0] if podium.undone else "",
+        shipped={key: shipped(key).title for key in SHIPPED},
+        limits={"letters": LETTERS, "stops": STOPS, "bytes": KILOBYTES * 1000},
     )
 
 
-def _stop(own: Lecture, position: int, play: Callable[[int], None]) -> None:
-    stops = own.stops
+def _page_title(stop: Stop) -> str:
+    return PAGES[links.split(stop.link.partition("?")[0])[0]].title
 
-    def edit(part: str, text: str) -> None:
-        stops[position] = stops[position]._replace(**{part: text})
 
-    def move(by: int | None) -> None:
-        if position < len(stops):
-            stop = stops.pop(position)
-            if by is not None:
-                stops.insert(position + by, stop)
+def _act(podium: Podium, play: Callable[[int], None], message: Message) -> Message | None:
+    """Do what a message from the editor asks, and give the reply if it needs one."""
+    stop_id = str(message.get("stop", ""))
+    match message["kind"]:
+        case "write":
+            text = message["text"].encode(errors="replace").decode()  # half an emoji cannot be saved
+            podium.write(stop_id, message["part"], text, message["run"])
+        case "move":
+            podium.move(stop_id, int(message["by"]))
+        case "remove":
+            podium.remove(stop_id)
+        case "undo" | "redo" if not (podium.done if message["kind"] == "undo" else podium.undone):
+            return {"notice": f"There is nothing to {message['kind']}."}
+        case "undo":
+            podium.undo()
+        case "redo":
+            podium.redo()
+        case "load":
+            return _load(podium, message)
+        case "save":
+            return {"file": podium.own.dumps()}
+        case "play" if podium.own.stops:
+            current_viewer().notices = []
+            play(podium.place(stop_id) if stop_id else 0)
+        case "picture":
+            return _picture(podium.own.stops[podium.place(stop_id)])
+    return None
 
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.text(f"{position + 1}.", width=24)
-        for part in ("title", "question", "answer"):
-            _field(
-                part.capitalize(), f"own-{part}-{position}", getattr(stops[position], part), partial(edit, part), False
-            )
-        for label, change, disabled in (
-            ("Up", partial(move, -1), position == 0),
-            ("Down", partial(move, 1), position == len(stops) - 1),
-            ("Remove", partial(move, None), False),
-            ("Show", partial(play, position), False),
-        ):
-            st.button(
-                label, key=f"{label.lower()}-{position}", type="tertiary", disabled=disabled, on_click=action(change)
-            )
+
+def _load(podium: Podium, message: Message) -> Message | None:
+    """Take a file or a shipped lecture. If there are stops already, first ask what is to become of them."""
+    if message.get("shipped") in SHIPPED:
+        lecture = shipped(message["shipped"])
+    else:
+        lecture = Lecture.from_file(base64.b64decode(message["file"]))
+    if podium.own.stops and "add" not in message:
+        return {"ask": {"title": quoted(lecture.title), "stops": len(lecture.stops), "same": lecture == podium.own}}
+    podium.load(lecture, bool(message.get("add")))
+    return None
+
+
+def _picture(stop: Stop) -> Message:
+    """A stop's scene, or words to stand in for it. A slow job gets a moment, and is then given up."""
+    page, state, _ = stop.opened()
+    settings = current_viewer().with_files(page, state).settings
+    if (data := getattr(settings, "data", None)) and not data.rows:
+        return {"words": f"Needs {quoted(data.name)}"}
+    renderer = Renderer()
+    frame = renderer.frame(page, settings)
+    renderer.watcher.leave()
+    slow = page.study(settings).slow
+    if frame.scene == "null" and slow and slow.switch:  # the figure as it is before the job
+        frame = renderer.frame(page, replace(settings, **{slow.switch: False}))
+    return {"words": frame.problem} if frame.problem else {"scene": frame.scene}

@@ -136,10 +136,9 @@ def test_a_clicker_walks_through_a_lecture(new_tab, key, scheme, size):
 def test_making_saving_and_loading_a_lecture(tab, new_tab):
     for link in ("covariance?rho=-0.5", "norms"):
         tab.open(link).click("Share").click("Add to my lecture").click("Close")
-    tab.open("lectures").page.locator(".st-key-up-1 button").click()
+    tab.open("lectures").page.get_by_role("button", name="Up", exact=True).nth(1).click()
     question = tab.settle().page.get_by_role("textbox", name="Question").first
     question.fill("Is ![this](http://localhost:9/x.png) *text*?")
-    question.press("Enter")
     saved = download(tab.settle(), "Save")
     assert [stop["link"].split("?")[0] for stop in tomllib.loads(saved.decode())["stop"]] == ["norms", "covariance"]
 
@@ -147,7 +146,7 @@ def test_making_saving_and_loading_a_lecture(tab, new_tab):
     other.page.locator("input[type=file]").set_input_files(
         {"name": "l.toml", "mimeType": "text/plain", "buffer": saved}
     )
-    other.page.locator(".st-key-start-own button").click()
+    other.page.locator(".gl-editor").get_by_role("button", name="Start").click()
     words = other.settle().page.locator(".st-key-question")
     assert "*text*" in words.inner_text() and not words.locator("img, a").count()
     other.click("Next").slide("covariance--s1", 0.2)
