@@ -35,6 +35,6 @@ def chart_for_this_run() -> Callable[..., None]:
 
     def chart(scene: str, on_message: Callable[[Any], None], **facts: object) -> None:
         data = frame_json(scene, script=script, **facts).encode()  # as bytes: a dict would load pandas
-        mount(key=KEY, data=data, on_message_change=lambda: on_message(st.session_state[KEY].get("message")))
+        mount(key=KEY, data=data, on_message_change=lambda: on_message(st.session_state.get(KEY, {}).get("message")))
 
     return chart
