@@ -169,7 +169,10 @@ class Gaussian:
 
 
 def log_density_by_root(x: Array, difference: Array, root: Array, whitener: Array) -> Array:
-    """log N(x; μ, LLᵀ), from the `difference` x − μ (..., D), the root L and its inverse."""
+    """log N(x; μ, LLᵀ), from the `difference` x − μ (..., D), the root L and its inverse.
+
+    x serves only to say how coarsely the difference was rounded.
+    """
     white = matvec(whitener, difference)
     pivots = diagonal(root)
     determined = pivots == 0

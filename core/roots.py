@@ -12,11 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.linalg.lapack import dtrtri
 
-from core.batch import Array, diagonal, identity, matmul, matvec, outer
+from core.batch import Array, diagonal, identity, matmul, matvec
 
 # A sum that is this small beside its terms has cancelled. What is left is rounding, and is set to 0:
 # beside a very wide variable, or an exact measurement, it would pass for information.
 CANCELLED = 1e-12
+SMALLEST = 1e-150  # a deviation below this has a variance that underflows
 
 
 class RootGaussian(NamedTuple):
@@ -98,35 +99,33 @@ def triangularize(root: Array) -> Array:
     largest keeps the digits of small sources beside huge ones (Powell and Reid's pivoting).
     A variable that earlier ones determine gets a zero column.
     """
-    count = root.shape[-2]
-    lower = np.zeros((*root.shape[:-1], count), order="F")
-    rows = np.asfortranarray(root)
+    count, batch = root.shape[-2], root.shape[:-2]
+    # Sources come first, then variables, then one axis for the whole batch.
+    rows = np.ascontiguousarray(root.T).reshape(root.shape[-1], count, -1)
     terms = abs(rows)  # for each entry, the largest term that has gone into it
+    each, lower = np.arange(rows.shape[-1]), np.zeros((count, *rows.shape[1:]))
     for j in range(count):
-        row, rows, terms = rows[..., 0, :], rows[..., 1:, :], terms[..., 1:, :]
-        largest, peak = _largest(row)
-        row = row / np.where(peak == 0, 1, peak)  # its largest entry is now 1, so no square underflows
-        length = np.sqrt((row * row).sum(-1, keepdims=True))
-        lower[..., j, j : j + 1] = length * abs(peak)
+        row, rows, terms = rows[:, 0], rows[:, 1:], terms[:, 1:]
+        length = np.sqrt(np.einsum("kb,kb->b", row, row))
+        length[length < SMALLEST] = 0
+        lower[j, j] = length
         if j == count - 1:
             break
-        unit = row / np.maximum(length, 1)
-        along, along_terms = matvec(rows, unit), matvec(terms, abs(unit))
-        along = np.where(abs(along) < CANCELLED * along_terms, 0, along)
-        lower[..., j + 1 :, j] = along * np.sign(peak)
+        determined = length == 0
+        unit = row / np.where(determined, np.inf, length)
+        size = abs(unit)
+        along, along_terms = np.einsum("knb,kb->nb", rows, unit), np.einsum("knb,kb->nb", terms, size)
+        along[abs(along) < CANCELLED * along_terms] = 0
+        lower[j, j + 1 :] = along
 
-        rows = rows - outer((along + matvec(rows, largest)) * (length / (length + 1)), unit)
-        terms = np.maximum(terms, outer(along_terms, abs(unit)))
-        gone = (abs(rows) < CANCELLED * terms) | largest[..., None, :].astype(bool)
+        largest = size.argmax(0)
+        peak, source = unit[largest, each], rows[largest, :, each].T
+        rows = rows - unit[:, None] * ((along + np.sign(peak) * source) / (1 + abs(peak)))
+        rows[largest, :, each] = np.where(determined, source, 0).T
+        terms = np.maximum(terms, size[:, None] * along_terms)
+        gone = abs(rows) < CANCELLED * terms
         rows[gone] = terms[gone] = 0
-    return lower
-
-
-def _largest(row: Array) -> tuple[Array, Array]:
-    """For rows (..., K): a 1 at the entry of largest size and 0 elsewhere, and that entry (..., 1)."""
-    chosen = np.equal(abs(row).argmax(-1)[..., None], np.arange(row.shape[-1]), order="F")
-    marker = np.where(chosen & (row != 0), 1.0, 0.0)
-    return marker, (row * marker).sum(-1, keepdims=True)
+    return lower.reshape(count, count, *batch[::-1]).T
 
 
 def triangular_inverse(lower: Array) -> Array:

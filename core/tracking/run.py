@@ -52,7 +52,9 @@ class FilterRun(ABC):
     def log_likelihoods(self) -> Array:
         """log p(x_t | x_1…t−1), (T,)."""
         missing = np.isnan(self.xs)
-        xs, innovations = np.where(missing, 0, self.xs), np.where(missing, 0, self.innovations)
+        innovations = np.where(missing, 0, self.innovations)
+        # A noise-free prediction may miss by the rounding of the largest value, also where the series crosses zero.
+        xs = np.where(missing, 0, abs(self.xs)).max(-2, keepdims=True)
         with np.errstate(all="ignore"):
             return log_density_by_root(xs, innovations, *self.innovation_factors) + 0.5 * LOG_2PI * missing.sum(-1)
 

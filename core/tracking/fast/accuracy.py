@@ -8,74 +8,85 @@ after a wide start or with no process noise, digits may be lost, and the check f
 
 import numpy as np
 
-from core.batch import FEW, Array, diagonal, identity, matvec, outer, sandwich
+from core.batch import FEW, Array, diagonal, identity, matvec, outer
 from core.gaussian import Gaussian
-from core.tracking.fast.steps import CovarianceRun
+from core.tracking.fast.steps import CovarianceRun, predictions
 
 ROUNDING = 1e-15  # of one step, as a share of the variances
 BLOCK = 8192  # steps in hand at once, over all runs: few enough to stay in the processor's cache
 
 
-def mismatch(ends: Gaussian, starts: Gaussian, rounding: float) -> Array:
-    """By how much each piece of a series ended away from where the next was started, (..., pieces).
-
-    It is a share of the standard deviations, and leaves out the means' own relative `rounding`.
-    """
-    deviation = ends.deviation + 1e-150
-    # Means far from zero round coarsely, and pass that rounding on to the other states.
-    remoteness = abs(ends.mean) / deviation
-    allowed = rounding * (remoteness + np.where(deviation > 1e-150, remoteness, 0).max(-1, keepdims=True))
-    of_mean = (abs(ends.mean - starts.mean) / deviation - allowed).max(-1)
-    of_cov = (abs(ends.cov - starts.cov) / outer(deviation, deviation)).max((-2, -1))
-    return np.nan_to_num(np.maximum(of_mean, of_cov), nan=np.inf)
-
-
-def accurate(run: CovarianceRun, begin: int, end: int, tolerance: float, errors: Array | None = None) -> bool:
+def accurate(run: CovarianceRun, begin: int, end: int, tolerance: float, extra: Array | float = 0) -> bool:
     """Whether the steps from `begin` to `end` are right to `tolerance`. Runs that have diverged do not count.
 
-    `errors` (..., end − begin) is the `mismatch` of the state from which each step started.
+    `extra` (..., T, D) is a `mismatch` that the filtered covariances must exceed too.
     """
-    shares = np.asarray(ROUNDING / tolerance) if errors is None else (ROUNDING + 30 * errors) / tolerance
-    if not (shares < 1).all():
-        return False
-    if begin == 0:
-        start = run.initial[..., None]
-        floor = ROUNDING / tolerance * start.variance
-        if not (_exceeds(start.cov, floor) and _update_is_accurate(run, slice(1), floor)):
-            return False
-    count = max(1, BLOCK // run.xs[..., 0, 0].size)
-    for first in range(max(begin, 1), end, count):
-        last = min(first + count, end)
-        before, into = run.filtered[..., first - 1 : last - 1], run.transition.at(slice(first - 1, last - 1))
-        share = shares[..., first - begin : last - begin, None] if shares.ndim else shares
-        floor = share * matvec(into.matrix**2, abs(diagonal(before.cov))) + ROUNDING / tolerance * diagonal(into.cov)
+    share, count = ROUNDING / tolerance, max(1, BLOCK // run.xs[..., 0, 0].size)
+    for first in range(begin, end, count):
+        span = slice(first, min(first + count, end))
+        filtered, sensor = run.filtered[..., span], run.measurement.at(span)
+        terms = _terms(run, span)
         # The smoother carries the means' rounding back too, and a variance that underflows has no digits.
-        of_means = (0.3 * ROUNDING / tolerance / 10 * run.filtered.mean[..., first:last, :]) ** 2
-        floor = np.where(floor > 0, floor + of_means + 1e-290, 0)
-        if not _update_is_accurate(run, slice(first, last), floor):
+        floor = np.where(terms > 0, share * (terms + 1e-3 * share * filtered.mean**2) + 1e-290, 0)
+        added = extra[..., span, :] if isinstance(extra, np.ndarray) else extra
+
+        if exceeds(filtered.cov, floor + added):  # then so does the predicted covariance, which is larger
+            if sensor.cov.ndim == 2 and np.count_nonzero(sensor.cov) == len(sensor.cov):
+                continue  # and so does S, if the noises are independent
+        elif (
+            (diagonal(filtered.cov) < 1e5 * share**2 * terms).any()  # Joseph's form lets a variance shrink this far
+            or not exceeds(_predicted_cov(run, span), floor)
+            or (added is not extra and not exceeds(filtered.cov, added))
+        ):
             return False
-        # The predicted covariance is at least the filtered one, which is at hand.
-        filtered = run.filtered.cov[..., first:last, :, :]
-        if not (_exceeds(filtered, floor) or _exceeds(sandwich(into.matrix, before.cov) + into.cov, floor)):
+        floor = matvec(sensor.matrix**2, floor) + share * diagonal(sensor.cov)
+        if floor.shape[-1] > 1 and not exceeds(run.residuals.cov[..., span, :, :], floor):
             return False
     return True
 
 
-def _update_is_accurate(run: CovarianceRun, span: slice, floor: Array) -> bool:
-    """Whether S is far above its rounding, and no variance shrank too far. `floor` is that of the prediction."""
-    sensor, total = run.measurement.at(span), run.residuals.cov[..., span, :, :]
-    if (diagonal(run.filtered.cov[..., span, :, :]) < 1e-3 * floor).any():  # Joseph's form allows this much
-        return False
-    return _exceeds(total, matvec(sensor.matrix**2, floor) + 1e-8 * diagonal(sensor.cov))
+def _terms(run: CovarianceRun, span: slice) -> Array:
+    """The size of what was summed into each predicted variance, (..., steps, D)."""
+    moves = slice(max(span.start - 1, 0), span.stop - 1)
+    into = run.transition.at(moves)
+    terms = matvec(into.matrix**2, abs(diagonal(run.filtered.cov[..., moves, :, :]))) + diagonal(into.cov)
+    if span.start > 0:
+        return terms
+    whole = np.empty_like(run.filtered.mean[..., span, :])
+    whole[..., 0, :], whole[..., 1:, :] = diagonal(run.initial.cov), terms
+    return whole
 
 
-def _exceeds(cov: Array, floor: Array) -> bool:
+def _predicted_cov(run: CovarianceRun, span: slice) -> Array:
+    begin = max(span.start - 1, 0)
+    into, filtered = run.transition.at(slice(begin, span.stop - 1)), run.filtered[..., begin : span.stop]
+    return predictions(run.initial, into, filtered).cov[..., span.start - begin :, :, :]
+
+
+def mismatch(ends: Gaussian, starts: Gaussian, rounding: float, tolerance: float) -> Array:
+    """Variances (..., pieces, D) that `ends` must exceed, if each piece of a series is to end where the next started.
+
+    The pieces together are then the filter, to `tolerance`. `rounding` is the relative error that a mean may gather.
+    """
+    deviation = ends.deviation + 1e-140
+    # Means far from zero round coarsely, and pass that rounding on to the other states.
+    remoteness = abs(ends.mean) / deviation
+    allowed = rounding * (remoteness + np.where(deviation > 1e-140, remoteness, 0).max(-1, keepdims=True))
+    of_mean = (abs(ends.mean - starts.mean) / deviation - allowed).max(-1)
+    of_cov = (abs(ends.cov - starts.cov) / outer(deviation, deviation)).max((-2, -1))
+    share = 30 / tolerance * np.maximum(of_mean, of_cov)[..., None]  # the errors of many pieces add up
+    return np.where(share < 1, share * diagonal(ends.cov), np.inf)
+
+
+def exceeds(cov: Array, floor: Array) -> bool:
     """Whether cov − diag(floor) is positive definite wherever it is a number. Variables with no floor pass."""
     size = cov.shape[-1]
     floor = np.where(floor == 0, -1, floor)
+    if size == 1:
+        return not (cov[..., 0] <= floor).any()
     if cov.size < 4 * FEW:
         try:
-            np.linalg.cholesky(cov - floor[..., None] * identity(size))
+            np.linalg.cholesky(np.where(identity(size), cov - floor[..., None], cov))
         except np.linalg.LinAlgError:
             pass  # perhaps only through NaN
         else:

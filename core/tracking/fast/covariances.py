@@ -11,7 +11,7 @@ from core.conditional import Conditional, LinearGaussian, NonlinearGaussian
 from core.gaussian import Gaussian
 from core.tracking.factors import factors_of
 from core.tracking.fast import chunks
-from core.tracking.fast.accuracy import accurate, mismatch
+from core.tracking.fast.accuracy import accurate, exceeds, mismatch
 from core.tracking.fast.banded import eliminate
 from core.tracking.fast.steps import CovarianceRun, Step, covariance_step, covariance_steps, predictions
 from core.tracking.linearize import Linearization, Taylor
@@ -44,16 +44,19 @@ def filter_by_covariances(
         start, linear_transition, _room_to_linearize(measurement, (*batch, steps), size), xs, filtered, residuals
     )
     linear = isinstance(transition, LinearGaussian) and isinstance(measurement, LinearGaussian)
+    checked = 0
     for begin, end, length in _blocks(steps, prod(batch), linear):
-        if length > 1:
-            errors = _in_chunks(run, begin, end, length, tolerance)
-            if errors is not None and accurate(run, begin, end, tolerance, errors):
-                continue
-            if errors is None or not accurate(run, begin, end, tolerance):  # single steps would fail too
+        if length == 1:
+            _singly(run, begin, end, transition, measurement, linearize)
+            if end < steps:
+                continue  # these few are checked with the first chunks
+        elif not (joined := _in_chunks(run, begin, end, length, tolerance)):
+            if joined is None or not accurate(run, checked, end, tolerance):  # single steps would fail too
                 return None
-        _singly(run, begin, end, transition, measurement, linearize)
-        if not accurate(run, begin, end, tolerance):
+            _singly(run, begin, end, transition, measurement, linearize)
+        if not accurate(run, checked, end, tolerance):
             return None
+        checked = end
     return run
 
 
@@ -76,8 +79,8 @@ def _at_once(
     step = covariance_step(predictions(start, transition, guess), None, measurement, xs, Taylor(), ~np.isnan(xs))
     residuals = Gaussian.trusted(step.innovation, step.innovation_cov)
     run = CovarianceRun(start, transition, measurement, xs, step.filtered, residuals)
-    errors = np.append(0, mismatch(step.filtered[:-1], guess[:-1], rounding=1e-15))
-    return run if accurate(run, 0, len(xs), tolerance, errors) else None
+    apart = mismatch(step.filtered, guess, 1e-15, tolerance)
+    return run if apart.max() < np.inf and accurate(run, 0, len(xs), tolerance, apart) else None
 
 
 def _blocks(steps: int, runs: int, linear: bool) -> Iterator[tuple[int, int, int]]:
@@ -140,10 +143,10 @@ def _write(steps: Iterable[Step], filtered: Gaussian, residuals: Gaussian) -> No
         innovations[t], innovation_covs[t] = step.innovation, step.innovation_cov
 
 
-def _in_chunks(run: CovarianceRun, begin: int, end: int, length: int, tolerance: float) -> Array | None:
+def _in_chunks(run: CovarianceRun, begin: int, end: int, length: int, tolerance: float) -> bool | None:
     """Filter the steps from `begin` to `end` into `run`, as chunks of `length` steps.
 
-    Returns the mismatch of the state from which each step started, or None if no starts were found.
+    Says whether each ended where the next began. None if covariances cannot even hold their starts.
     """
     span = slice(begin, end)
     transition = chunks.cut_conditional(run.transition.at(slice(begin - 1, end - 1)), length)
@@ -162,6 +165,6 @@ def _in_chunks(run: CovarianceRun, begin: int, end: int, length: int, tolerance:
         for each in (run.filtered[..., span], run.residuals[..., span])
     )
     _write(covariance_steps(starts, transition, measurement, xs, ~np.isnan(xs), Taylor()), filtered, residuals)
-    errors = np.zeros((*xs.shape[:-3], end - begin), order="F")
-    errors[..., length::length] = mismatch(filtered[..., :-1, -1], starts[..., 1:], rounding=1e-13)
-    return errors
+    ends = filtered[..., :-1, -1]
+    apart = mismatch(ends, starts[..., 1:], 1e-13, tolerance)
+    return bool(apart.max() < np.inf) and exceeds(ends.cov, apart)
