@@ -6,6 +6,7 @@ from core.gaussian import Gaussian, covariance_2d, probability_within, radius_ho
 from core.mixture import Mixture
 from core.norms import induced_norm, p_norm, unit_ball
 from core.tracking import diagnostics, messages, motion, noise, sensors
+from core.tracking.convert import from_filterpy, from_pykalman, from_statsmodels
 from core.tracking.filtering import kalman_filter
 from core.tracking.learning import em, fit_supervised
 from core.tracking.linearize import Taylor, Unscented
@@ -29,6 +30,9 @@ __all__ = [
     "em",
     "enumerate_regimes",
     "fit_supervised",
+    "from_filterpy",
+    "from_pykalman",
+    "from_statsmodels",
     "gp",
     "greedy_regimes",
     "imm_filter",

@@ -210,7 +210,11 @@ def _reversal_by_roots(prior: Gaussian, conditional: LinearGaussian, seen: Mask 
     size, root = matrix.shape[-2], square_root(prior.cov)
     outputs = blocks([noise_root, multiply(matrix, root)])
     used = outputs if seen is None else np.where(seen[..., None], outputs, 0)
-    used = np.where(_informative(used, matrix * prior.deviation[..., None, :])[..., None], used, 0)
+    # Where the prior fades into singularity, with no clear rank, its root's least columns are mostly rounding.
+    fading = ((diagonal(root) > 0) & (diagonal(root) < 1e-4 * prior.deviation)).any(-1, keepdims=True)
+    if fading.any():
+        kept = _informative(used, matrix * prior.deviation[..., None, :]) | ~fading
+        used = np.where(kept[..., None], used, 0)
     lower = triangularize(blocks([used[..., :size], used[..., size:]], [None, root]))
     whitener, remaining = triangular_inverse(lower[..., :size, :size]), lower[..., size:, size:]
     return Reversal(

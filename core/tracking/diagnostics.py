@@ -14,7 +14,7 @@ def rmse(estimate: Gaussian, truth: Array) -> Array:
 
 
 def nees(estimate: Gaussian, truth: Array) -> Array:
-    """The normalised estimation error squared, (..., T). An honest estimate has χ² with D degrees."""
+    """The normalised estimation error squared, (..., T). A consistent estimate has χ² with D degrees."""
     return estimate.squared_distance(truth)
 
 

@@ -99,26 +99,28 @@ def filter_steps(
         yield result
 
 
-def step_back(noise: RootGaussian, backward: RootConditional) -> RootGaussian:
-    """What the data say of z_{t−1}, from what they say of z_t. It is a prediction, backwards in time."""
-    mean, root = predict(noise, backward)
+def predict_triangular(state: RootGaussian, transition: RootConditional) -> RootGaussian:
+    """`predict`, with the root brought back to (D, D), as an update would."""
+    mean, root = predict(state, transition)
     return RootGaussian(mean, triangularize(root))
 
 
 def smooth_noises(backward: RootConditional, lag: int | None = None) -> RootGaussian:
     """p(z_t | x_1…T), or p(z_t | x_1…t+lag), from the filter's T `backward` conditionals.
 
-    The smoothed state is then μ_t + L_t z_t. This is the Rauch-Tung-Striebel smoother, in units of the
-    filter's own noise. There its gain A is part of a rotation, so it magnifies no rounding.
+    The smoothed state is then μ_t + L_t z_t. Smoothing is prediction backwards in time: the
+    Rauch-Tung-Striebel smoother, in units of the filter's own noise. In those units its gain A is part
+    of a rotation, so it magnifies no rounding.
     """
     noises = standard_noises(backward)
     steps = noises.mean.shape[-2]
     if lag is None:
         for t in range(steps - 1, 0, -1):
-            noises.put(t - 1, step_back(noises.at(t), backward.at(t)))
+            noises.put(t - 1, predict_triangular(noises.at(t), backward.at(t)))
     else:
+        earlier, later = slice(-1), slice(1, None)
         for _ in range(lag):  # each round lets every state see one more measurement
-            noises.put(slice(-1), step_back(noises.at(slice(1, None)), backward.at(slice(1, None))))
+            noises.put(earlier, predict_triangular(noises.at(later), backward.at(later)))
     return noises
 
 

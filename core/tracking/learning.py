@@ -1,9 +1,9 @@
 """Learning a linear model: one regression, on observed statistics or, in EM, on expected ones."""
 
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -47,6 +47,10 @@ class EMStep:
     converged: bool = False
     message: str = ""
 
+    def __repr__(self) -> str:
+        message = f", message={self.message!r}" if self.message else ""
+        return f"EMStep(log_likelihood={self.log_likelihood:.6g}, converged={self.converged}{message})"
+
 
 class _Examples(NamedTuple):
     """N examples of (input, output), each known as a joint Gaussian."""
@@ -58,12 +62,12 @@ class _Examples(NamedTuple):
 
 def em(
     model: StateSpaceModel,
-    sequences: Sequence[ArrayLike] | Array,
+    sequences: Sequence[ArrayLike] | ArrayLike,
     learn: Collection[str] = PARAMETERS,
     iterations: int = 2000,
     tolerance: float = 1e-6,
 ) -> Iterator[EMStep]:
-    """Expectation-maximisation from `model`, on sequences (T_i, M) in which NaN is missing.
+    """Expectation-maximisation from `model`, on one sequence (T, M) or a list of them, in which NaN is missing.
 
     Yields the starting model, then one step for each iteration. EM can crawl, so a small gain is
     no sign of the end: it has converged once all the gains still to come, extrapolated as a
@@ -76,10 +80,10 @@ def em(
 def _em_steps(
     model: StateSpaceModel, xs: Array, starts: Array, learn: Collection[str], iterations: int, tolerance: float
 ) -> Iterator[EMStep]:
-    # Noise this far below both the data's spread and the first guess is no longer noise.
-    spread = np.ma.masked_invalid(xs).var(0).filled(0)
+    # Noise this far below both the data's variance and the first guess is no longer noise.
+    variance = np.ma.masked_invalid(xs).var(0).filled(0)
     guess = diagonal(model.measurement.cov).reshape(-1, xs.shape[1]).min(0)
-    floor = 1e-10 * np.where(spread > 0, np.minimum(spread, guess), guess)
+    floor = 1e-10 * np.where(variance > 0, np.minimum(variance, guess), guess)
 
     previous, last_gain = -np.inf, np.inf
     for iteration in range(iterations + 1):
@@ -106,13 +110,14 @@ def _em_steps(
 
 def fit_supervised(
     model: StateSpaceModel,
-    states: Sequence[ArrayLike],
-    sequences: Sequence[ArrayLike],
+    states: Sequence[ArrayLike] | ArrayLike,
+    sequences: Sequence[ArrayLike] | ArrayLike,
     learn: Collection[str] = PARAMETERS,
 ) -> StateSpaceModel:
     """The most likely parameters when the states (T_i, D) are given too. `model` supplies the rest."""
     data = _check(model, sequences, learn)
-    paths, size = [checks.numbers("states", path, 1) for path in states], model.start.size
+    size = model.start.size
+    paths = [checks.numbers("states", path, 1) for path in _listed(states, size)]
     paths = [path.reshape(len(path), -1) for path in paths]
     if [path.shape for path in paths] != [(len(xs), size) for xs in data]:
         raise ValueError(f"states must hold one (T, {size}) array for each of sequences, of the same length")
@@ -129,15 +134,11 @@ def fit_supervised(
     return model
 
 
-def _check(model: StateSpaceModel, sequences: Sequence[ArrayLike] | Array, learn: Collection[str]) -> list[Array]:
+def _check(model: StateSpaceModel, sequences: Sequence[ArrayLike] | ArrayLike, learn: Collection[str]) -> list[Array]:
     _, transition, measurement = model.linear_parts("learning")
     if isinstance(learn, str) or set(learn) - set(PARAMETERS):
         raise ValueError(f"learn must list some of {', '.join(PARAMETERS)}; got {learn!r}")
-    if len(sequences) and (
-        np.ndim(sequences[0]) == 0 or getattr(sequences, "shape", ())[1:] == measurement.cov.shape[-1:]
-    ):
-        sequences = [np.ma.asanyarray(sequences)]  # one sequence, not a list of them
-    data = [model.check_data(xs, "sequences") for xs in sequences]
+    data = [model.check_data(xs, "sequences") for xs in _listed(sequences, measurement.cov.shape[-1])]
     if all(np.isnan(xs).all() for xs in data):
         raise ValueError("sequences holds no measurement")
     for name, part in (("transition", transition), ("measurement", measurement)):
@@ -147,6 +148,16 @@ def _check(model: StateSpaceModel, sequences: Sequence[ArrayLike] | Array, learn
         if wanted and (part.cov.ndim > 2 or (part.batch and wanted != {"cov"})):
             raise ValueError(f"{name} varies with time, so learn can hold only its cov, and only if that is constant")
     return data
+
+
+def _listed(sequences: Any, width: int) -> list[Any]:
+    """A list of sequences, from a list of them or from one, whose rows hold `width` numbers."""
+    if hasattr(sequences, "columns") or not isinstance(sequences, Iterable):  # a table iterates over its labels
+        return [sequences]
+    items = list(sequences)
+    if not items or np.ndim(items[0]) == 0 or all(np.shape(item) == (width,) for item in items):
+        return [sequences if isinstance(sequences, Sized) else items]
+    return items
 
 
 def _starts(data: list[Array]) -> Array:

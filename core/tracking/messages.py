@@ -58,8 +58,8 @@ def sum_product(graph: Chain) -> Messages:
     forward, backward = [graph.prior], [Factor(np.zeros((size, size)), np.zeros(size))]
     for t, back in zip(range(steps - 1), range(steps - 1, 0, -1)):
         forward.append(send(forward[-1].times(graph.measurements.at(t)), graph.transitions.at(t), early, late))
-        news = backward[-1].times(graph.measurements.at(back))
-        backward.append(send(news, graph.transitions.at(back - 1), late, early))
+        ahead = backward[-1].times(graph.measurements.at(back))
+        backward.append(send(ahead, graph.transitions.at(back - 1), late, early))
     past, future = (Factor(*map(np.array, zip(*series))) for series in (forward, backward[::-1]))
     return Messages(past, graph.measurements, future)
 

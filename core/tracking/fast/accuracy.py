@@ -16,10 +16,10 @@ ROUNDING = 1e-15  # of one step, as a share of the variances
 BLOCK = 8192  # steps in hand at once, over all runs: few enough to stay in the processor's cache
 
 
-def accurate(run: CovarianceRun, begin: int, end: int, tolerance: float, extra: Array | float = 0) -> bool:
+def accurate(run: CovarianceRun, begin: int, end: int, tolerance: float, apart: Array | None = None) -> bool:
     """Whether the steps from `begin` to `end` are right to `tolerance`. Runs that have diverged do not count.
 
-    `extra` (..., T, D) is a `mismatch` that the filtered covariances must exceed too.
+    `apart` (..., T, D) is a `mismatch` that the filtered covariances must exceed too.
     """
     share, count = ROUNDING / tolerance, max(1, BLOCK // run.xs[..., 0, 0].size)
     for first in range(begin, end, count):
@@ -28,15 +28,15 @@ def accurate(run: CovarianceRun, begin: int, end: int, tolerance: float, extra: 
         terms = _terms(run, span)
         # The smoother carries the means' rounding back too, and a variance that underflows has no digits.
         floor = np.where(terms > 0, share * (terms + 1e-3 * share * filtered.mean**2) + 1e-290, 0)
-        added = extra[..., span, :] if isinstance(extra, np.ndarray) else extra
 
-        if exceeds(filtered.cov, floor + added):  # then so does the predicted covariance, which is larger
+        if exceeds(filtered.cov, floor if apart is None else floor + apart[..., span, :]):
+            # Then so does the predicted covariance, which is larger.
             if sensor.cov.ndim == 2 and np.count_nonzero(sensor.cov) == len(sensor.cov):
-                continue  # and so does S, if the noises are independent
+                continue  # So does S, if the noises are independent
         elif (
             (diagonal(filtered.cov) < 1e5 * share**2 * terms).any()  # Joseph's form lets a variance shrink this far
             or not exceeds(_predicted_cov(run, span), floor)
-            or (added is not extra and not exceeds(filtered.cov, added))
+            or (apart is not None and not exceeds(filtered.cov, apart[..., span, :]))
         ):
             return False
         floor = matvec(sensor.matrix**2, floor) + share * diagonal(sensor.cov)

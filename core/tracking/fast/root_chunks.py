@@ -5,8 +5,8 @@ from math import prod
 
 import numpy as np
 
-from core.batch import Array, identity, matvec
-from core.roots import RootConditional, RootGaussian, blocks, multiply, triangular_inverse, triangularize
+from core.batch import Array, allocate, identity, matmul, matvec
+from core.roots import SMALLEST, RootConditional, RootGaussian, blocks, multiply, triangular_inverse, triangularize
 from core.tracking import kalman
 from core.tracking.fast.chunks import cut
 from core.tracking.fast.covariances import MANY
@@ -59,14 +59,11 @@ def _in_chunks(
     state = history.filtered.at(begin - 1)
 
     carry, summary, values = _coarse_model(transition, measurement, xs)
-    earlier = slice(-1)
+    earlier = slice(-1)  # all chunks but the last
     carry = carry.at(earlier)
     coarse = filter_by_roots(state, carry.at(earlier), summary.at(earlier), values[..., earlier, :], Taylor())
-    later = kalman.step_back(coarse.filtered, carry)
-    starts = RootGaussian(
-        np.empty(values.shape[:-1] + state.mean.shape[-1:], order="F"),
-        np.empty((*values.shape[:-1], *state.root.shape[-2:]), order="F"),
-    )
+    later = kalman.predict_triangular(coarse.filtered, carry)
+    starts = RootGaussian(*allocate(values.shape[:-1], [state.mean.shape[-1:], state.root.shape[-2:]]))
     starts.put(0, state)
     starts.put(slice(1, None), later)
 
@@ -80,10 +77,13 @@ def _in_chunks(
 
 def _agree(ends: RootGaussian, starts: RootGaussian, size: Array) -> Array:
     """Whether each chunk ended where the next was started, in all runs. `size` is that of the means in it."""
-    deviation = np.sqrt((ends.root**2).sum(-1))
-    of_mean = abs(ends.mean - starts.mean) <= 1e-9 * deviation + 1e-12 * size
-    of_root = abs(ends.root - starts.root) <= 1e-9 * abs(ends.root) + 1e-11 * deviation[..., None]
-    agree = of_mean.all(-1) & of_root.all((-2, -1))
+    apart = blocks([ends.root - starts.root, (ends.mean - starts.mean)[..., None]])
+    rounding = 1e-12 * blocks([abs(ends.root), size[..., None]]) + SMALLEST
+    # Compare each state by its own deviation, and by what is left of that given the earlier states.
+    deviation, whitener = np.sqrt((ends.root**2).sum(-1, keepdims=True)), triangular_inverse(ends.root)
+    alone = abs(apart) <= 1e-9 * deviation + rounding
+    given = abs(matmul(whitener, apart)) <= 1e-8 + matmul(abs(whitener), rounding)
+    agree = (alone & given).all((-2, -1))
     return agree.reshape(-1, agree.shape[-1]).all(0)
 
 
