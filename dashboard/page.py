@@ -1,5 +1,6 @@
 """What a page is made of. Everything here is plain data and pure functions."""
 
+import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -69,9 +70,16 @@ class Slow:
         return not self.switch or getattr(settings, self.switch)
 
 
+def _rounded(value: float, others: list[float]) -> float:
+    """To two decimals, or to more among values that lie within 0.1 of each other."""
+    extent = max(others, default=0) - min(others, default=0)
+    return round(value, 2 - math.floor(math.log10(extent)) if 0 < extent < 0.1 else 2)
+
+
 def edited(rows: Rows, gesture: Gesture, *rest: float) -> Rows:
     """Rows that begin with x and y, after a gesture on one. A new row ends with `rest`."""
-    point, table = (round(gesture.x, 2), round(gesture.y, 2)), list(rows)
+    table = list(rows)
+    point = _rounded(gesture.x, [row[0] for row in rows]), _rounded(gesture.y, [row[1] for row in rows])
     if gesture.kind == "add":
         table.append((*point, *rest))
     elif gesture.kind == "remove":

@@ -41,7 +41,6 @@ class Viewer:
         self.notices: list[str] = []
         self.rungs: dict[tuple[str, str], tuple[float, ...]] = {}  # of each ladder, as its slider shows them
         self.answered = ""  # the id of the chart's last message
-        self.acted = False
         self.table: tuple[str, str, Any] | None = None  # the last file read: its name, identity and table
 
     @property

@@ -62,10 +62,10 @@ class Panel {
   }
 
   // The quickest way that serves: marks that only moved are sketched, and if only their looks
-  // changed too, Plotly can leave the axes alone.
+  // changed too, Plotly can leave the axes alone. But it would then leave the marks of a trace that is now empty.
   redraw(data, layout, moving) {
     const outline = ({ type, mode, fill, line, marker, ...rest }) =>
-      type === "scatter" ? [mode, fill, ...[rest, line, marker].map((part) => Object.keys(part ?? {}))] : Math.random();
+      type === "scatter" ? [mode, fill, !rest.x.length, ...[rest, line, marker].map((part) => Object.keys(part ?? {}))] : Math.random();
     const frame = JSON.stringify([data.map(outline), layout]);
     const copies = data.map(({ meta, ...trace }) => trace); // Plotly writes into these too
     this.sketched = moving && frame === this.frame;

@@ -160,7 +160,8 @@ def best_fits(s: Settings, progress: Progress) -> Fits:
         return []
     points = training_set(s)
     forms = (kernel.with_values(repeat(1.0)) for kernel in kernels_of(s))  # the hidden sliders must not matter
-    return [(best.kernel, best.noise) for best in (gp.fit(form, points.x, points.scaled, progress) for form in forms)]
+    fits = (gp.fit(form, points.x, points.scaled, progress, mean=0) for form in forms)
+    return [(best.kernel, best.noise) for best in fits]
 
 
 class Curve(NamedTuple):

@@ -86,7 +86,7 @@ def bridge(s: Settings, measured: Timings | None) -> Bridge:
     x = np.union1d(np.linspace(*window(at), 150), at)
     dense, markov = gp.DensePosterior(kernel, at, y, s.noise), gp.MarkovPosterior(kernel, at, y, s.noise)
     run, steps = markov.filter(x)
-    likelihoods = dense.log_marginal_likelihood, float(run.log_likelihood)
+    likelihoods = dense.log_marginal_likelihood, markov.log_marginal_likelihood
     return Bridge(
         x,
         dense.predict(x),

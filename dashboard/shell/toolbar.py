@@ -1,5 +1,6 @@
 """The tools that every page has."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -23,22 +24,25 @@ def toolbar(page: Page) -> None:
     def present() -> None:
         viewer.presenting = not viewer.presenting
 
-    def tool(label: str, icon: str, change: object = None, disabled: bool = False) -> bool:
-        on_click = action(change) if callable(change) else None
+    def tool(label: str, icon: str, change: Callable[[], None], disabled: bool = False) -> None:
         key, icon = f"tool-{icon}", f":material/{icon}:"
-        return st.button(label, key=key, icon=icon, type="tertiary", on_click=on_click, disabled=disabled)
+        st.button(label, key=key, icon=icon, type="tertiary", on_click=action(change), disabled=disabled)
+
+    def opens(dialog: Callable[[Page], None]) -> Callable[[], None]:
+        """A click that is only read off the button is lost if another change reruns the page first."""
+        return lambda: st.session_state.update(dialog=dialog)
 
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center", key="toolbar"):
-        takes_file = lacks_file or (page.own and not viewer.lecturing and not viewer.presenting)
-        if takes_file and tool("Your data", "upload_file"):
-            upload.dialog(page)
+        if lacks_file or (page.own and not viewer.lecturing and not viewer.presenting):
+            tool("Your data", "upload_file", opens(upload.dialog))
         if not viewer.presenting:
             tool("Undo", "undo", partial(viewer.undo, page), not viewer.shown_desk.can_undo(page))
             tool("Redo", "redo", partial(viewer.redo, page), not viewer.shown_desk.can_redo(page))
         tool("Reset", "restart_alt", partial(viewer.reset, page))
         tool("Unpin" if pinned else "Pin", "push_pin", pin)
-        if tool("Share", "qr_code_2"):
-            share.dialog(page)
-        if not viewer.presenting and tool("Export", "download"):
-            export.dialog(page)
+        tool("Share", "qr_code_2", opens(share.dialog))
+        if not viewer.presenting:
+            tool("Export", "download", opens(export.dialog))
         tool("Exit" if viewer.presenting else "Present", "co_present", present)
+    if dialog := st.session_state.pop("dialog", None):
+        dialog(page)

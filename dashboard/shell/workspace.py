@@ -1,6 +1,7 @@
 """The layout that every page has: title and tools, presets, a hint, the figure, and its controls."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -40,8 +41,8 @@ def figure_and_controls(page: Page) -> None:
         stage(page, chart_for_this_run())
     with right:
         controls(page)
-        if page.handoff and not viewer.lecturing and st.button(page.handoff.label, width="stretch"):
-            _hand_over(page)
+        if page.handoff and not viewer.lecturing:
+            st.button(page.handoff.label, width="stretch", on_click=action(partial(_hand_over, page)))
 
 
 def _presets(page: Page) -> None:
@@ -75,7 +76,7 @@ def _hand_over(page: Page) -> None:
     try:
         preset, changes = page.handoff.changes(settings, viewer.renderer.result(page, settings))
     except (Unfinished, ValueError) as error:
-        st.warning(as_markdown(str(error)))
+        viewer.notices = [str(error)]
         return
     viewer.open(target, State(replace(target.start(preset), **changes), preset))
     go_to(target.path)

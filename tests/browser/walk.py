@@ -9,6 +9,7 @@ For a long walk: `python -m tests.browser.walk SEED STEPS`.
 import contextlib
 import random
 import sys
+from itertools import zip_longest
 
 from playwright.sync_api import Error as BrowserError
 
@@ -188,11 +189,12 @@ class Walk:
 
         witness = self.witness.open(f"{path}?{self.page.url.partition('?')[2]}")
         assert witness.query == query
-        assert witness.page.evaluate(CONTROLS) == controls
-        assert witness.page.evaluate(WORDS) == self.page.evaluate(WORDS)
+        assert (fresh := witness.page.evaluate(CONTROLS)) == controls, (fresh, controls)
+        assert (fresh := witness.page.evaluate(WORDS)) == (words := self.page.evaluate(WORDS)), (fresh, words)
         assert self.page.locator(".gl-plot").count()
         if query.get("moving") != "1":
-            assert witness.marks == self.tab.marks
+            differing = [pair for pair in zip_longest(witness.marks, self.tab.marks) if pair[0] != pair[1]]
+            assert not differing, str(differing[0])[:2000]
         assert not self.tab.errors and not witness.errors and "Traceback" not in self.server.output()
 
 
