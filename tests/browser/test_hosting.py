@@ -66,3 +66,13 @@ def test_streamlits_scripts_come_compressed_to_those_who_accept_that(server):
         connection.request("GET", f"/static/js/{script.name}", headers={"Accept-Encoding": accepted})
         assert decode(connection.getresponse().read()) == script.read_bytes()
     connection.close()
+
+
+def test_share_gives_the_apps_address_in_an_iframe_of_the_same_origin(tab):
+    course = f"{tab.url}/course/week3.html"
+    frame = "<iframe width=1300 height=740 src=/norms></iframe>"
+    tab.page.route(course, lambda route: route.fulfill(body=frame, content_type="text/html"))
+    tab.page.goto(course)
+    inner = tab.page.frame_locator("iframe")
+    inner.get_by_role("button", name="Share").click()
+    assert inner.get_by_role("dialog").get_by_test_id("stCode").inner_text().startswith(f"{tab.url}/norms?v=1&")
