@@ -29,7 +29,8 @@ SETTLED = """() => (document.querySelector('.st-key-workspace, .st-key-home')
         : window.gausslabTab?.ready && document.querySelector('.st-key-start-gaussians'))
     && !(window.askedAt > performance.now() - 3000)
     && document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'"""
-MARKS = """[...document.querySelectorAll('.gl-plot .scatterlayer :is(path, text)')].map((mark) => {
+MARKS = """[...document.querySelectorAll('.gl-panel')].sort((a, b) => a.style.order - b.style.order)
+.flatMap((panel) => [...panel.querySelectorAll('.scatterlayer :is(path, text)')]).map((mark) => {
     const {fill, stroke, strokeWidth, strokeDasharray} = mark.style;
     const shape = [mark.getAttribute('d'), mark.getAttribute('transform'), mark.textContent];
     return [...shape, fill, stroke, strokeWidth, strokeDasharray];
