@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike
 from core import checks
 from core.batch import Array, Mask, diagonal, identity, matmul, matvec, outer, sandwich
 from core.gaussian import Gaussian, ruled_out
-from core.linalg import TOLERANCE, factor_in_order, square_root
-from core.roots import RootConditional, blocks, multiply, triangular_inverse, triangularize
+from core.linalg import TOLERANCE, cholesky, factor, factor_in_order, unexplained
+from core.roots import RootConditional, RootGaussian, blocks, multiply, square_root, triangular_inverse, triangularize
 
 # Covariances serve as they are while no variance shrinks by more than this factor. Beyond it, roots do.
 SHRINK_LIMIT = 1e6
+LARGE = 100  # variables, from which roots are slow
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -177,7 +178,19 @@ def reversal(prior: Gaussian, conditional: LinearGaussian, seen: Mask | None = N
     quick = reversal_by_covariances(prior, conditional, seen)
     if keeps_its_digits(prior.variance, conditional, quick.whitener, quick.cov):
         return quick
-    return _reversal_by_roots(prior, conditional, seen)
+    pivots = diagonal(cholesky(prior.cov))
+    # A prior that fades into singularity, with no clear rank, is itself known to few digits. Roots would gain nothing.
+    fading = ((pivots > 0) & (pivots < 1e-4 * prior.deviation)).any()
+    noise = diagonal(conditional.cov)
+    if (fading or prior.size > LARGE) and ((noise == 0) | (diagonal(quick.innovation_cov) < 1e10 * noise)).all():
+        pivoted = _reversal_with_pivoting(prior, conditional, seen)
+        if fading or ((diagonal(pivoted.whitener) > 0) == (True if seen is None else seen)).all():
+            return pivoted
+    root = square_root(prior.cov)
+    if fading:  # what `factor` took for determined may have had this much variance left
+        left = np.where(diagonal(root) == 0, TOLERANCE * prior.variance, 0)
+        root = blocks([root, np.sqrt(left)[..., None] * identity(prior.size)])
+    return _reversal_by_roots(RootGaussian(prior.mean, root), conditional.in_root_form(), seen)
 
 
 def reversal_by_covariances(prior: Gaussian, conditional: LinearGaussian, seen: Mask | None = None) -> Reversal:
@@ -204,48 +217,26 @@ def keeps_its_digits(variances: Array, conditional: LinearGaussian, whitener: Ar
     )
 
 
-def _reversal_by_roots(prior: Gaussian, conditional: LinearGaussian, seen: Mask | None) -> Reversal:
-    """Triangularise the joint root of (x, w): [[C^½, AΣ^½], [0, Σ^½]] becomes [[S^½, 0], [K S^½, cov^½]]."""
-    matrix, noise_root, offset = conditional.in_root_form()
-    size, root = matrix.shape[-2], square_root(prior.cov)
-    outputs = blocks([noise_root, multiply(matrix, root)])
-    used = outputs if seen is None else np.where(seen[..., None], outputs, 0)
-    # Where the prior fades into singularity, with no clear rank, its root's least columns are mostly rounding.
-    fading = ((diagonal(root) > 0) & (diagonal(root) < 1e-4 * prior.deviation)).any(-1, keepdims=True)
-    if fading.any():
-        kept = _informative(used, matrix * prior.deviation[..., None, :]) | ~fading
-        used = np.where(kept[..., None], used, 0)
-    lower = triangularize(blocks([used[..., :size], used[..., size:]], [None, root]))
-    whitener, remaining = triangular_inverse(lower[..., :size, :size]), lower[..., size:, size:]
-    return Reversal(
-        matvec(matrix, prior.mean) + offset,
-        matmul(outputs, outputs.mT),
-        lower[..., :size, :size],
-        whitener,
-        matmul(lower[..., size:, :size], whitener),
-        matmul(remaining, remaining.mT),
-    )
+def _reversal_with_pivoting(prior: Gaussian, conditional: LinearGaussian, seen: Mask | None) -> Reversal:
+    """Σ − ΣAᵀS⁻¹AΣ, by a factorisation of S that is safe where S is nearly singular."""
+    expected = predict(prior, conditional)
+    root, whitener = factor(expected.cov if seen is None else np.where(outer(seen, seen), expected.cov, 0))
+    cross = matmul(whitener, matmul(conditional.matrix, prior.cov)).mT
+    return Reversal(expected.mean, expected.cov, root, whitener, matmul(cross, whitener), unexplained(prior.cov, cross))
 
 
-def _informative(outputs: Array, scaled: Array) -> Mask:
-    """Which outputs (..., M) say more than the others do, and more than the prior's own rounding.
-
-    `outputs` (..., M, K) is their root, and `scaled` (..., M, D) their matrix times the prior's deviations.
-    As in a pivoted Cholesky factorisation, the one with the largest share of its variance left is taken next.
-    """
-    width, variances = outputs.shape[-1], (outputs**2).sum(-1)
-    rows, kept = blocks([outputs, scaled]), np.zeros(variances.shape, bool)
-    for _ in range(outputs.shape[-2]):
-        left = (rows[..., :width] ** 2).sum(-1)
-        candidates = ~kept & (left > TOLERANCE * (rows[..., width:] ** 2).sum(-1))
-        if not candidates.any():
-            break
-        share = np.where(candidates, left / np.where(candidates, variances, 1), -1)
-        chosen = candidates & (np.arange(share.shape[-1]) == share.argmax(-1)[..., None])
-        row = matvec(rows.mT, chosen / np.sqrt(np.where(chosen, left, 1)))
-        rows = rows - outer(matvec(rows[..., :width], row[..., :width]), row)
-        kept = kept | chosen
-    return kept
+def _reversal_by_roots(prior: RootGaussian, conditional: RootConditional, seen: Mask | None) -> Reversal:
+    """Triangularise the joint root of (x, w): [[AΣ^½, C^½], [Σ^½, 0]] becomes [[S^½, 0], [K S^½, cov^½]]."""
+    outputs, size = conditional.matrix.shape[-2:]
+    signal, noise = multiply(conditional.matrix, prior.root), conditional.root
+    total = matmul(signal, signal.mT) + matmul(noise, noise.mT)
+    if seen is not None:
+        signal, noise = np.where(seen[..., None], signal, 0), np.where(seen[..., None], noise, 0)
+    lower = triangularize(blocks([signal, noise], [prior.root, None]), groups=(outputs, size))
+    root, remaining = lower[..., :outputs, :outputs], lower[..., outputs:, outputs:]
+    whitener = triangular_inverse(root)
+    gain = matmul(lower[..., outputs:, :outputs], whitener)
+    return Reversal(conditional.function(prior.mean), total, root, whitener, gain, matmul(remaining, remaining.mT))
 
 
 def reverse(prior: Gaussian, conditional: LinearGaussian) -> tuple[Gaussian, LinearGaussian]:
@@ -269,14 +260,18 @@ def update(prior: Gaussian, conditional: LinearGaussian, x: ArrayLike) -> Gaussi
     seen = ~np.isnan(x)
     step = reversal(prior, conditional, None if seen.all() else seen)
     innovation = np.where(seen, x - step.expected, 0)
-    if conditional.exact:
-        # Each row is an output, less what the outputs that were used say of it.
-        unexplained = identity(x.shape[-1]) - matmul(matmul(step.innovation_cov, step.whitener.mT), step.whitener)
-        variances = matvec(matmul(unexplained, conditional.matrix) ** 2, prior.variance)
-        variances += matvec(unexplained**2, diagonal(conditional.cov))
-        size = matvec(abs(unexplained), abs(np.nan_to_num(x)) + matvec(abs(conditional.matrix), abs(prior.mean)))
-        determined = seen & (diagonal(step.whitener) == 0)
-        if (determined & ruled_out(matvec(unexplained, innovation), np.sqrt(variances), size)).any():
-            raise ValueError("x is impossible: it has no noise, and contradicts itself or the prior")
+    if conditional.exact and _impossible(prior, conditional, x, step):
+        raise ValueError("x is impossible: it has no noise, and contradicts itself or the prior")
     mean = prior.mean + matvec(step.gain, innovation)
     return Gaussian.trusted(mean, step.cov).broadcast(mean.shape[:-1])
+
+
+def _impossible(prior: Gaussian, conditional: LinearGaussian, x: Array, step: Reversal) -> bool:
+    """Whether a coordinate of x that the prior and the other coordinates determine has another value."""
+    determined = ~np.isnan(x) & (diagonal(step.whitener) == 0)
+    x, matrix = np.nan_to_num(x), conditional.matrix
+    # Each row is an output, less what the outputs that were used say of it.
+    relations = identity(x.shape[-1]) - matmul(matmul(step.innovation_cov, step.whitener.mT), step.whitener)
+    variances = matvec(matmul(relations, matrix) ** 2, prior.variance) + matvec(relations**2, diagonal(conditional.cov))
+    size = matvec(abs(relations), abs(x) + matvec(abs(matrix), abs(prior.mean)))
+    return bool((determined & ruled_out(matvec(relations, x - step.expected), np.sqrt(variances), size)).any())

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from scipy.special import gammainc, gammaincinv
 
 from core import checks
-from core.batch import Array, Mask, diagonal, identity, matmul, matvec, outer, sandwich
-from core.linalg import TOLERANCE, cholesky, factor, square_root
-from core.roots import RootGaussian, blocks, triangular_inverse, triangularize
+from core.batch import Array, Mask, diagonal, identity, matmul, matvec, sandwich
+from core.linalg import cholesky, factor, unexplained
+from core.roots import RootGaussian, square_root
 
 LOG_2PI = float(np.log(2 * np.pi))
 
@@ -126,19 +126,18 @@ class Gaussian:
             raise ValueError("values are impossible: cov is singular, and they break a relation that it fixes")
         cross = matmul(self.cov[..., others, :][..., given], whitener.mT)  # Σ₁₂ Σ₂₂^−½
         mean = rest.mean + matvec(cross, matvec(whitener, difference))
-        cov = rest.cov - matmul(cross, cross.mT)
-        uncertain = diagonal(cov) > TOLERANCE * rest.variance
-        return Gaussian.trusted(mean, np.where(outer(uncertain, uncertain), cov, 0)).broadcast(mean.shape[:-1])
+        return Gaussian.trusted(mean, unexplained(rest.cov, cross)).broadcast(mean.shape[:-1])
 
     def product(self, other: "Gaussian") -> tuple["Gaussian", Array]:
         """N(x; a, A) N(x; b, B) = κ N(x; c, C). Returns N(c, C) and log κ = log N(b; a, A + B)."""
-        from core.conditional import LinearGaussian, update
+        from core.conditional import LinearGaussian, reversal, update
 
         if other.size != self.size:
             raise ValueError(f"other must have {self.size} dimensions, not {other.size}")
-        total = triangularize(blocks([square_root(self.cov), square_root(other.cov)]))
-        log_scale = log_density_by_root(other.mean, other.mean - self.mean, total, triangular_inverse(total))
-        return update(self, LinearGaussian(identity(self.size), other.cov), other.mean), log_scale
+        likelihood = LinearGaussian(identity(self.size), other.cov)
+        step = reversal(self, likelihood)
+        log_scale = log_density_by_root(other.mean, other.mean - self.mean, step.innovation_root, step.whitener)
+        return update(self, likelihood, other.mean), log_scale
 
     def transform(self, matrix: ArrayLike, offset: ArrayLike = 0.0) -> "Gaussian":
         """The distribution N(Aμ + b, AΣAᵀ) of A x + b."""
@@ -162,7 +161,8 @@ class Gaussian:
         return self.mean[..., None, :] + circle @ cholesky(self.cov).mT
 
     def _point(self, x: ArrayLike) -> Array:
-        point = np.atleast_1d(np.asarray(x, dtype=float))
+        computed = type(x) is np.ndarray and x.dtype == float  # it may hold the infinities of a diverged run
+        point = np.atleast_1d(x) if computed else checks.numbers("x", x, 1, missing=True)
         if point.shape[-1] != self.size:
             raise ValueError(f"x must have shape (..., {self.size}), not {point.shape}")
         return point

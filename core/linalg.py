@@ -91,9 +91,11 @@ def cholesky(cov: Array) -> Array:
     return factor(cov)[0]
 
 
-def square_root(cov: Array) -> Array:
-    """A root of Σ (..., D, D) that is sure of its rank too: no rounding is left over as a column of its own."""
-    return factor(cov, margin=1e-2)[0]
+def unexplained(cov: Array, root: Array) -> Array:
+    """Σ − LLᵀ, for shapes (..., D, D) and (..., D, K). A variable that is left only rounding gets exactly 0."""
+    left = cov - matmul(root, root.mT)
+    uncertain = diagonal(left) > TOLERANCE * diagonal(cov)
+    return np.where(outer(uncertain, uncertain), left, 0)
 
 
 def inverse(cov: Array) -> Array:

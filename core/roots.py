@@ -13,10 +13,12 @@ import numpy as np
 from scipy.linalg.lapack import dtrtri
 
 from core.batch import Array, diagonal, identity, matmul, matvec
+from core.linalg import factor
 
 # A sum that is this small beside its terms has cancelled. What is left is rounding, and is set to 0:
 # beside a very wide variable, or an exact measurement, it would pass for information.
 CANCELLED = 1e-12
+FAR_NARROWER = 1e-4  # as a ratio of deviations
 SMALLEST = 1e-150  # a deviation below this has a variance that underflows
 
 
@@ -91,49 +93,85 @@ def blocks(*rows: Sequence[Array | None]) -> Array:
     return whole
 
 
-def triangularize(root: Array) -> Array:
+def square_root(cov: Array) -> Array:
+    """A root of Σ (..., D, D) to compute with: no rounding is left as a column, and wide variables come first."""
+    root, deviations = factor(cov, margin=1e-2)[0], np.sqrt(abs(diagonal(cov)))
+    if (deviations < FAR_NARROWER * deviations.max(-1, keepdims=True)).any():
+        return triangularize(root, groups=cov.shape[-1:])
+    return root
+
+
+def triangularize(root: Array, groups: Sequence[int] = ()) -> Array:
     """The lower triangular L (..., N, N) with the same covariance as `root` (..., N, K).
 
     This is a QR factorisation of the transpose. For each variable in turn, a Householder reflection
     gathers its noise into its largest source, which is then set aside as a column of L. Choosing the
     largest keeps the digits of small sources beside huge ones (Powell and Reid's pivoting).
     A variable that earlier ones determine gets a zero column.
+
+    `groups` are the sizes of the first diagonal blocks. Within one, a far wider variable takes its turn
+    early, lest its noise be smeared over two sources. That block of L is triangular in the order taken.
     """
     count, batch = root.shape[-2], root.shape[:-2]
     # Sources come first, then variables, then one axis for the whole batch.
-    rows = np.ascontiguousarray(root.T).reshape(root.shape[-1], count, -1)
+    rows = np.array(root.T, order="C").reshape(root.shape[-1], count, -1)
     terms = abs(rows)  # for each entry, the largest term that has gone into it
     each, lower = np.arange(rows.shape[-1]), np.zeros((count, *rows.shape[1:]))
+    rivals = [left for size in groups for left in range(size, 0, -1)] + [1] * count
+    swaps = []
     for j in range(count):
-        row, rows, terms = rows[:, 0], rows[:, 1:], terms[:, 1:]
-        length = np.sqrt(np.einsum("kb,kb->b", row, row))
+        lengths = np.sqrt(np.einsum("knb,knb->nb", rows[:, : rivals[j]], rows[:, : rivals[j]]))
+        length = lengths[0]
+        if rivals[j] > 1 and (length < (wide := FAR_NARROWER * lengths.max(0))).any():
+            turn = (lengths >= wide).argmax(0)
+            for array in (rows, terms, lower[:, j:]):
+                _swap(array, turn)
+            length = lengths[turn, each]
+            swaps.append((j, turn))
         length[length < SMALLEST] = 0
         lower[j, j] = length
-        if j == count - 1:
-            break
-        determined = length == 0
-        unit = row / np.where(determined, np.inf, length)
-        size = abs(unit)
-        along, along_terms = np.einsum("knb,kb->nb", rows, unit), np.einsum("knb,kb->nb", terms, size)
-        along[abs(along) < CANCELLED * along_terms] = 0
-        lower[j, j + 1 :] = along
-
-        largest = size.argmax(0)
-        peak, source = unit[largest, each], rows[largest, :, each].T
-        rows = rows - unit[:, None] * ((along + np.sign(peak) * source) / (1 + abs(peak)))
-        rows[largest, :, each] = np.where(determined, source, 0).T
-        terms = np.maximum(terms, size[:, None] * along_terms)
-        gone = abs(rows) < CANCELLED * terms
-        rows[gone] = terms[gone] = 0
+        if j < count - 1:
+            lower[j, j + 1 :], rows, terms = _reflect(rows[:, 0], length, rows[:, 1:], terms[:, 1:], each)
+    for j, turn in reversed(swaps):
+        _swap(lower[:, j:], turn)
+        _swap(lower[j:].swapaxes(0, 1), turn)
     return lower.reshape(count, count, *batch[::-1]).T
 
 
+def _reflect(row: Array, length: Array, rows: Array, terms: Array, each: Array) -> tuple[Array, Array, Array]:
+    """Take the noise of one variable, `row` (K, B), out of the other `rows` (K, N, B).
+
+    Returns how much of it each had, (N, B), and what is left of `rows` and of their `terms`.
+    """
+    determined = length == 0
+    unit = row / np.where(determined, np.inf, length)
+    size = abs(unit)
+    along, along_terms = np.einsum("knb,kb->nb", rows, unit), np.einsum("knb,kb->nb", terms, size)
+    along[abs(along) < CANCELLED * along_terms] = 0
+
+    largest = size.argmax(0)
+    peak, source = unit[largest, each], rows[largest, :, each].T
+    rows = rows - unit[:, None] * ((along + np.sign(peak) * source) / (1 + abs(peak)))
+    rows[largest, :, each] = np.where(determined, source, 0).T
+    terms = np.maximum(terms, size[:, None] * along_terms)
+    gone = abs(rows) < CANCELLED * terms
+    rows[gone] = terms[gone] = 0
+    return along, rows, terms
+
+
+def _swap(array: Array, other: Array) -> None:
+    """In (K, N, B), exchange variable 0 with variable `other` (B,)."""
+    each = np.arange(len(other))
+    array[:, 0], array[:, other, each] = array[:, other, each], array[:, 0].copy()
+
+
 def triangular_inverse(lower: Array) -> Array:
-    """W = L⁻¹, for a lower triangular L (..., N, N). A zero column of L gives a zero row of W."""
-    pivots = diagonal(lower)
-    if lower.ndim == 2 and pivots.all():
+    """W = L⁻¹, for an L (..., N, N) that is triangular in some order. A zero column of L gives a zero row of W."""
+    pivots, eye = diagonal(lower), identity(lower.shape[-1])
+    if lower.ndim == 2 and pivots.all() and not np.triu(lower, 1).any():
         return dtrtri(lower, 1)[0]
-    inverse, pivots = np.zeros(lower.shape, order="F"), np.where(pivots == 0, np.inf, pivots)
-    for j, unit in enumerate(identity(lower.shape[-1])):
-        inverse[..., j, :] = (unit - matvec(inverse.mT, lower[..., j, :])) / pivots[..., j, None]
+    pivots, others = np.where(pivots == 0, np.inf, pivots)[..., None], np.where(eye, 0, lower)
+    inverse = np.divide(eye, pivots, order="F")
+    for _ in range(len(eye) - 1):  # each round of substitution settles one more row
+        inverse = (eye - matmul(others, inverse)) / pivots
     return inverse

@@ -48,7 +48,7 @@ def update(predicted: RootGaussian, measurement: RootConditional, x: Array) -> U
     signal = np.where(seen[..., None], multiply(measurement.matrix, predicted.root), 0)
     noise = np.where(seen[..., None], measurement.root, 0)
     last_noise = identity(predicted.root.shape[-1])[:size]
-    lower = triangularize(blocks([signal, noise], [predicted.root, None], [last_noise, None]))
+    lower = triangularize(blocks([signal, noise], [predicted.root, None], [last_noise, None]), groups=(outputs, size))
     of_x, of_w, of_z = slice(outputs), slice(outputs, outputs + size), slice(outputs + size, None)
 
     innovation = np.where(seen, x - measurement.function(predicted.mean), 0)
@@ -102,7 +102,7 @@ def filter_steps(
 def predict_triangular(state: RootGaussian, transition: RootConditional) -> RootGaussian:
     """`predict`, with the root brought back to (D, D), as an update would."""
     mean, root = predict(state, transition)
-    return RootGaussian(mean, triangularize(root))
+    return RootGaussian(mean, triangularize(root, groups=mean.shape[-1:]))
 
 
 def smooth_noises(backward: RootConditional, lag: int | None = None) -> RootGaussian:

@@ -12,8 +12,8 @@ import numpy as np
 from core.batch import Array, identity, matmul, matvec
 from core.conditional import LinearGaussian, NonlinearGaussian
 from core.gaussian import Gaussian
-from core.linalg import TOLERANCE, eigen_factor, factor, factor_in_order, square_root
-from core.roots import RootConditional, RootGaussian, blocks, multiply, triangular_inverse, triangularize
+from core.linalg import TOLERANCE, eigen_factor, factor, factor_in_order
+from core.roots import RootConditional, RootGaussian, blocks, multiply, square_root, triangular_inverse, triangularize
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""One step of the filter from a mean and a covariance, for filters that keep many hypotheses, and for display."""
+"""One step of the filter from a mean and a covariance, with all that it computed on the way."""
 
 import numpy as np
 

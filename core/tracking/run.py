@@ -9,7 +9,7 @@ import numpy as np
 from core.batch import Array, Mask, allocate
 from core.conditional import cut_loose
 from core.gaussian import LOG_2PI, Gaussian, log_density_by_root
-from core.roots import RootConditional, RootGaussian, triangular_inverse
+from core.roots import RootConditional, RootGaussian, triangular_inverse, triangularize
 from core.tracking.kalman import Update
 
 
@@ -140,7 +140,7 @@ class RootRun(FilterRun):
 
     @cached_property
     def innovation_factors(self) -> tuple[Array, Array]:
-        root = cut_loose(self.history.innovation.root, ~np.isnan(self.xs))
+        root = cut_loose(triangularize(self.history.innovation.root), ~np.isnan(self.xs))
         return root, triangular_inverse(root)
 
 

@@ -136,10 +136,8 @@ def hard_problem(seed, steps, easy=False):
     prior = first @ first.T
     if not easy and rng.random() < 0.5:  # up to 2¹⁰⁰, which is 10³⁰, in all states or in some
         wide = rng.random(size) < 0.8
-        if rng.random() < 0.5:
-            prior = np.diag(prior.diagonal() * np.where(wide, 4.0 ** rng.integers(8, 51, size), 1))
-        else:
-            prior = prior * np.outer(wide, wide) * 4.0 ** rng.integers(8, 51) + prior * np.outer(~wide, ~wide)
+        widths = np.where(wide, 2.0 ** rng.integers(8, 51, size if rng.random() < 0.4 else 1), 1)
+        prior = (prior if rng.random() < 0.5 else np.diag(prior.diagonal())) * np.outer(widths, widths)
         first = 0 * first  # the data stay near the mean
     moves, kicks, drifts = (
         np.array(np.broadcast_to(part, (steps - 1, *part.shape[-rank:])))

@@ -12,7 +12,7 @@ from core.batch import FEW, Array, diagonal, identity, matvec, outer
 from core.gaussian import Gaussian
 from core.tracking.fast.steps import CovarianceRun, predictions
 
-ROUNDING = 1e-15  # of one step, as a share of the variances
+ROUNDING = 1e-14  # of one step, as a share of the variances, with a margin for the smoother
 BLOCK = 8192  # steps in hand at once, over all runs: few enough to stay in the processor's cache
 
 
@@ -27,14 +27,14 @@ def accurate(run: CovarianceRun, begin: int, end: int, tolerance: float, apart: 
         filtered, sensor = run.filtered[..., span], run.measurement.at(span)
         terms = _terms(run, span)
         # The smoother carries the means' rounding back too, and a variance that underflows has no digits.
-        floor = np.where(terms > 0, share * (terms + 1e-3 * share * filtered.mean**2) + 1e-290, 0)
+        floor = np.where(terms > 0, share * (terms + 1e-5 * share * filtered.mean**2) + 1e-290, 0)
 
         if exceeds(filtered.cov, floor if apart is None else floor + apart[..., span, :]):
             # Then so does the predicted covariance, which is larger.
             if sensor.cov.ndim == 2 and np.count_nonzero(sensor.cov) == len(sensor.cov):
                 continue  # So does S, if the noises are independent
         elif (
-            (diagonal(filtered.cov) < 1e5 * share**2 * terms).any()  # Joseph's form lets a variance shrink this far
+            (diagonal(filtered.cov) < 1e3 * share**2 * terms).any()  # Joseph's form lets a variance shrink this far
             or not exceeds(_predicted_cov(run, span), floor)
             or (apart is not None and not exceeds(filtered.cov, apart[..., span, :]))
         ):

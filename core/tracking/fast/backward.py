@@ -27,7 +27,9 @@ class Form(NamedTuple):
 
 
 COVARIANCES = Form(matmul, lambda matrix, cov, noise: sandwich(matrix, cov) + noise)
-ROOTS = Form(multiply, lambda matrix, root, noise: triangularize(blocks([multiply(matrix, root), noise])))
+ROOTS = Form(
+    multiply, lambda matrix, root, noise: triangularize(blocks([multiply(matrix, root), noise]), matrix.shape[-1:])
+)
 
 
 class States(NamedTuple):
