@@ -21,6 +21,7 @@ def table(page: Page, key: str, kind: Table, rows: Rows) -> None:
     sheet.follow(rows)
 
     def act(message: Message) -> Message | None:
+        viewer.notices = []
         if step := {"undo": viewer.undo, "redo": viewer.redo}.get(message["kind"]):
             step(page)
             return None

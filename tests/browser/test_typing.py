@@ -124,10 +124,11 @@ def points(tab):
 
 
 def test_quick_typing_in_a_table_loses_nothing_and_bad_entries_are_named(slow):
-    page = points_table(slow, "gp?points=0_1~1_2~2_3&colour=red")  # under a notice
+    page = points_table(slow, "gp?points=0_1~1_2~2_3&colour=red")  # under a notice, which goes
     page.keyboard.type("1e-3\n1,5\n−2\n4\n0.5\n5", delay=40)
     page.keyboard.press("Tab")
     expect(field(page, "Row 5, y")).to_be_focused()
+    page.locator(".gl-sheet").evaluate("(table) => table.remove()")  # as Streamlit may, until its next frame
     page.keyboard.type("6\n", delay=40)
     assert points(slow) == "0.001_1~1.5_2~-2_3~4_0.5~5_6"
 

@@ -2,6 +2,7 @@
 
 const RESEND_AFTER = 2500; // milliseconds
 const DOUBLE_CLICK = 500;
+const PARKED = 3000;
 
 // Numbered messages to Python. Each batch holds all that have no answer yet, and Python skips the
 // numbers that it has acted on, so none is lost or applied twice. A form shows Python's last frame
@@ -28,14 +29,15 @@ class Outbox {
     }, 500);
   }
 
-  // Send after `delay`. A message replaces the one before it, if that is of the same `run` and still here.
+  // Send after `delay`, or else once the batch in flight is answered, so that quick typing makes few reruns.
+  // A message replaces the one before it, if that is of the same `run` and still here.
   send(message, delay = 0) {
     const last = this.messages.at(-1);
     if (message.run && last?.run === message.run && last.number > this.sent) this.messages.pop();
     this.messages.push({ ...message, number: ++this.count });
     this.keep();
     if (delay) this.later(delay);
-    else this.transmit();
+    else if (this.messages[0].number > this.sent) this.transmit();
   }
 
   flush() {
@@ -79,6 +81,7 @@ class Outbox {
     this.messages = this.messages.slice(done.length);
     this.keep();
     if (reborn) this.transmit();
+    else if (done.length) this.flush();
     return done.map((message) => [message, replies[message.number] ?? {}]);
   }
 
@@ -113,11 +116,37 @@ class Form {
   constructor(className, storage) {
     this.node = make("div", `gl-form ${className}`);
     this.outbox = new Outbox(this.node, storage);
-    this.node.addEventListener("focusin", ({ target }) => (this.focused = target));
     // Focus that is lost because its element was moved comes back. Focus that the user took away does not.
-    const elsewhere = ({ target }) => this.node.contains(target) || (this.focused = null);
-    for (const type of ["pointerdown", "focusin"]) addEventListener(type, elsewhere, true);
+    const watcher = new MutationObserver(() => this.node.isConnected || this.park());
+    this.node.addEventListener("focusin", ({ target }) => {
+      this.focused = target;
+      watcher.observe(document.body, { childList: true, subtree: true });
+    });
+    const elsewhere = ({ target }) => {
+      if (target !== window && this.node.contains(target)) return;
+      this.focused = null;
+      watcher.disconnect();
+      this.left();
+    };
+    for (const type of ["pointerdown", "focusin", "popstate"]) addEventListener(type, elsewhere, true);
     for (const type of ["mousedown", "click"]) addEventListener(type, (event) => this.guard(event), true);
+  }
+
+  // The user has turned to something else, which must not overtake what was typed.
+  left() {
+    this.outbox.flush();
+  }
+
+  // Streamlit may take the form off the page a moment before it puts it back. Typing goes on meanwhile, unseen.
+  park() {
+    if (!this.focused?.matches("input, textarea")) return;
+    const place = make("div", "", document.body);
+    place.style.cssText = "position: fixed; width: 0; height: 0; overflow: hidden";
+    this.keepingFocus(() => place.append(this.node));
+    setTimeout(() => {
+      if (place.contains(this.node)) this.focused = null;
+      place.remove();
+    }, PARKED);
   }
 
   mount(parent) {

@@ -21,8 +21,12 @@ class NumberTable extends Form {
     this.body = make("div", "", box);
     this.notice = Object.assign(make("div", "gl-notice", this.node), { role: "alert" });
     this.help = make("div", "gl-caption", this.node);
-    // A drag in the figure takes no focus, but ends the entry all the same.
-    addEventListener("pointerdown", ({ target }) => target !== this.typing && this.commit(), true);
+  }
+
+  // A drag in the figure takes no focus, but ends the entry all the same.
+  left() {
+    this.commit();
+    super.left();
   }
 
   // Python's lines, with the messages that it has not answered yet.
@@ -81,12 +85,12 @@ class NumberTable extends Form {
         column,
         onfocus: ({ target }) => this.moving && target === this.typing ? null : target.select(),
         oninput: ({ target }) => (this.typing = target),
-        onblur: ({ target }) => queueMicrotask(() => target.isConnected && target !== document.activeElement && this.leave(target)),
+        onblur: ({ target }) => queueMicrotask(() => target.isConnected && target !== document.activeElement && this.blurred(target)),
         onkeydown: (event) => this.key(event, row),
         onpaste: (event) => this.paste(event),
       }),
     );
-    row.cross = this.sliding("Remove the row", row, () => this.edit({ kind: "remove", line: id }), CROSS);
+    row.cross = this.sliding("Remove the row", row, () => this.remove(id), CROSS);
     row.cross.tabIndex = -1; // so that Tab goes from number to number; the right arrow leads here
     row.cross.onkeydown = ({ key }) => key === "ArrowLeft" && row.cells.at(-1).focus();
     return row;
@@ -98,11 +102,16 @@ class NumberTable extends Form {
     this.send(message);
   }
 
+  remove(line) {
+    this.commit();
+    this.edit({ kind: "remove", line });
+  }
+
   replied(message, { notice }) {
     if (notice) this.note = notice;
   }
 
-  leave(cell) {
+  blurred(cell) {
     if (cell === this.typing) this.commit();
   }
 
