@@ -104,6 +104,12 @@ def inverse(cov: Array) -> Array:
     return matmul(whitener.mT, whitener)
 
 
+def definite_inverse(cov: Array) -> Array:
+    """`inverse` with no safeguard, for a Σ that is positive definite or a result that is checked later."""
+    whitener = factor_in_order(cov)[1]
+    return matmul(whitener.mT, whitener)
+
+
 def eigen_factor(cov: Array) -> tuple[Array, Array]:
     """The root U Λ^½, whose columns are the principal axes, longest first, and its inverse."""
     values, vectors = np.linalg.eigh(np.nan_to_num(cov))

@@ -8,7 +8,7 @@ from scipy.linalg import solveh_banded
 from core.batch import Array, identity, matmul, matvec
 from core.conditional import LinearGaussian
 from core.gaussian import Gaussian
-from core.linalg import inverse
+from core.linalg import definite_inverse, inverse
 
 
 class Factor(NamedTuple):
@@ -49,7 +49,7 @@ def factors_of(initial: Gaussian, transition: LinearGaussian, measurement: Linea
 
     def factors(part: LinearGaussian, matrix: Array, value: Array, count: int) -> Factor:
         """N(value; matrix w, part.cov) as a function of w."""
-        weighted = matmul(matrix.mT, inverse(part.cov))
+        weighted = matmul(matrix.mT, definite_inverse(part.cov))
         width = matrix.shape[-1]
         precision = np.broadcast_to(matmul(weighted, matrix), (count, width, width))
         return Factor(precision, np.broadcast_to(matvec(weighted, value), (count, width)))
@@ -58,7 +58,7 @@ def factors_of(initial: Gaussian, transition: LinearGaussian, measurement: Linea
     sensor = measurement if seen.all() else measurement.observing(seen)
     pair = np.empty((*transition.matrix.shape[:-1], 2 * size), order="F")
     pair[..., :size], pair[..., size:] = -transition.matrix, identity(size)
-    precision = inverse(initial.cov)
+    precision = definite_inverse(initial.cov)
     return Chain(
         Factor(precision, matvec(precision, initial.mean)),
         factors(sensor, sensor.matrix, np.where(seen, xs, 0) - sensor.offset, steps),

@@ -9,6 +9,7 @@ after a wide start or with no process noise, digits may be lost, and the check f
 import numpy as np
 
 from core.batch import FEW, Array, diagonal, identity, matvec, outer
+from core.conditional import LinearGaussian
 from core.gaussian import Gaussian
 from core.tracking.fast.steps import CovarianceRun, predictions
 
@@ -16,33 +17,47 @@ ROUNDING = 1e-14  # of one step, as a share of the variances, with a margin for 
 BLOCK = 8192  # steps in hand at once, over all runs: few enough to stay in the processor's cache
 
 
-def accurate(run: CovarianceRun, begin: int, end: int, tolerance: float, apart: Array | None = None) -> bool:
-    """Whether the steps from `begin` to `end` are right to `tolerance`. Runs that have diverged do not count.
-
-    `apart` (..., T, D) is a `mismatch` that the filtered covariances must exceed too.
-    """
+def accurate(run: CovarianceRun, begin: int, end: int, tolerance: float) -> bool:
+    """Whether the steps from `begin` to `end` are right to `tolerance`. Runs that have diverged do not count."""
     share, count = ROUNDING / tolerance, max(1, BLOCK // run.xs[..., 0, 0].size)
     for first in range(begin, end, count):
         span = slice(first, min(first + count, end))
-        filtered, sensor = run.filtered[..., span], run.measurement.at(span)
-        terms = _terms(run, span)
-        # The smoother carries the means' rounding back too, and a variance that underflows has no digits.
-        floor = np.where(terms > 0, share * (terms + 1e-5 * share * filtered.mean**2) + 1e-290, 0)
-
-        if exceeds(filtered.cov, floor if apart is None else floor + apart[..., span, :]):
-            # Then so does the predicted covariance, which is larger.
-            if sensor.cov.ndim == 2 and np.count_nonzero(sensor.cov) == len(sensor.cov):
-                continue  # So does S, if the noises are independent
+        filtered, sensor, terms = run.filtered[..., span], run.measurement.at(span), _terms(run, span)
+        floor = _floor(terms, filtered.mean, share)
+        if _exceeds(filtered.cov, floor):  # then so does the predicted covariance, which is larger
+            if _independent(sensor):  # and so does S
+                continue
         elif (
             (diagonal(filtered.cov) < 1e3 * share**2 * terms).any()  # Joseph's form lets a variance shrink this far
-            or not exceeds(_predicted_cov(run, span), floor)
-            or (apart is not None and not exceeds(filtered.cov, apart[..., span, :]))
+            or not _exceeds(_predicted_cov(run, span), floor)
         ):
             return False
         floor = matvec(sensor.matrix**2, floor) + share * diagonal(sensor.cov)
-        if floor.shape[-1] > 1 and not exceeds(run.residuals.cov[..., span, :, :], floor):
+        if floor.shape[-1] > 1 and not _exceeds(run.residuals.cov[..., span, :, :], floor):
             return False
     return True
+
+
+def accurate_at_once(run: CovarianceRun, apart: Array, precisions: Array, tolerance: float) -> bool:
+    """`joined` and `accurate` for a whole run, which is quick given the diagonals (T, D) of its filtered precisions."""
+    steps = len(run.xs)
+    floor = _floor(_terms(run, slice(0, steps)), run.filtered.mean, ROUNDING / tolerance)
+    if _independent(run.measurement) and abs((floor + apart) * precisions).max() * floor.shape[-1] < 1:
+        return True
+    return joined(run.filtered, apart) and accurate(run, 0, steps, tolerance)
+
+
+def _floor(terms: Array, means: Array, share: float) -> Array:
+    """The variances that a covariance must exceed, or 0 for a state that is known exactly.
+
+    The smoother carries the means' rounding back too, and a variance that underflows has no digits.
+    """
+    return np.where(terms > 0, share * terms + 1e-5 * share**2 * means**2 + 1e-290, 0)
+
+
+def _independent(sensor: LinearGaussian) -> bool:
+    """Whether the noises are uncorrelated."""
+    return sensor.cov.shape[-1] == 1 or (sensor.cov.ndim == 2 and np.count_nonzero(sensor.cov) == len(sensor.cov))
 
 
 def _terms(run: CovarianceRun, span: slice) -> Array:
@@ -68,17 +83,23 @@ def mismatch(ends: Gaussian, starts: Gaussian, rounding: float, tolerance: float
 
     The pieces together are then the filter, to `tolerance`. `rounding` is the relative error that a mean may gather.
     """
-    deviation = ends.deviation + 1e-140
+    variance = abs(diagonal(ends.cov))
+    deviation = np.sqrt(variance) + 1e-140
     # Means far from zero round coarsely, and pass that rounding on to the other states.
     remoteness = abs(ends.mean) / deviation
-    allowed = rounding * (remoteness + np.where(deviation > 1e-140, remoteness, 0).max(-1, keepdims=True))
+    allowed = rounding * (remoteness + remoteness.max(-1, keepdims=True, where=variance > 0, initial=0))
     of_mean = (abs(ends.mean - starts.mean) / deviation - allowed).max(-1)
     of_cov = (abs(ends.cov - starts.cov) / outer(deviation, deviation)).max((-2, -1))
     share = 30 / tolerance * np.maximum(of_mean, of_cov)[..., None]  # the errors of many pieces add up
-    return np.where(share < 1, share * diagonal(ends.cov), np.inf)
+    return np.where(share < 1, share * variance, np.inf)
 
 
-def exceeds(cov: Array, floor: Array) -> bool:
+def joined(ends: Gaussian, apart: Array) -> bool:
+    """Whether pieces whose `mismatch` is `apart` make one series."""
+    return bool(apart.max() < np.inf) and _exceeds(ends.cov, apart)
+
+
+def _exceeds(cov: Array, floor: Array) -> bool:
     """Whether cov − diag(floor) is positive definite wherever it is a number. Variables with no floor pass."""
     size = cov.shape[-1]
     floor = np.where(floor == 0, -1, floor)

@@ -3,14 +3,14 @@
 import numpy as np
 from scipy.linalg.lapack import dpbtrf, dtbtrs
 
-from core.batch import matmul, matvec
+from core.batch import Array, diagonal, matmul, matvec
 from core.gaussian import Gaussian
-from core.linalg import factor_in_order
+from core.linalg import definite_inverse
 from core.tracking.factors import Chain, joint
 
 
-def eliminate(graph: Chain) -> Gaussian:
-    """What is known of each w_t from x_1…t, by one banded Cholesky factorisation K = LLᵀ.
+def eliminate(graph: Chain) -> tuple[Gaussian, Array]:
+    """Each p(w_t | x_1…t) and the diagonal of its precision, by one banded Cholesky factorisation K = LLᵀ.
 
     Eliminating w_1…t−1 leaves the precision L_tt L_ttᵀ on w_t. That still holds the transition out
     of w_t, which is taken off again: a difference that loses digits where the process noise is small.
@@ -26,6 +26,5 @@ def eliminate(graph: Chain) -> Gaussian:
     precision, information = matmul(blocks, blocks.mT), matvec(blocks, white)
     precision[:-1] -= graph.transitions.precision[:, :size, :size]
     information[:-1] -= graph.transitions.information[:, :size]
-    whitener = factor_in_order(precision)[1]
-    cov = matmul(whitener.mT, whitener)
-    return Gaussian.trusted(matvec(cov, information), cov)
+    cov = definite_inverse(precision)
+    return Gaussian.trusted(matvec(cov, information), cov), diagonal(precision)

@@ -11,7 +11,7 @@ from core.conditional import Conditional, LinearGaussian, NonlinearGaussian
 from core.gaussian import Gaussian
 from core.tracking.factors import factors_of
 from core.tracking.fast import chunks
-from core.tracking.fast.accuracy import accurate, exceeds, mismatch
+from core.tracking.fast.accuracy import accurate, accurate_at_once, joined, mismatch
 from core.tracking.fast.banded import eliminate
 from core.tracking.fast.steps import CovarianceRun, Step, covariance_step, covariance_steps, predictions
 from core.tracking.linearize import Linearization, Taylor
@@ -50,8 +50,8 @@ def filter_by_covariances(
             _singly(run, begin, end, transition, measurement, linearize)
             if end < steps:
                 continue  # these few are checked with the first chunks
-        elif not (joined := _in_chunks(run, begin, end, length, tolerance)):
-            if joined is None or not accurate(run, checked, end, tolerance):  # single steps would fail too
+        elif not (chunks_join := _in_chunks(run, begin, end, length, tolerance)):
+            if chunks_join is None or not accurate(run, checked, end, tolerance):  # single steps would fail too
                 return None
             _singly(run, begin, end, transition, measurement, linearize)
         if not accurate(run, checked, end, tolerance):
@@ -75,12 +75,12 @@ def _at_once(
     """Take every step in one batch, each from a guess at the step before. None unless each guess is borne out."""
     if not (isinstance(transition, LinearGaussian) and isinstance(measurement, LinearGaussian)) or transition.exact:
         return None
-    guess = eliminate(factors_of(start, transition, measurement, xs))
+    guess, precisions = eliminate(factors_of(start, transition, measurement, xs))
     step = covariance_step(predictions(start, transition, guess), None, measurement, xs, Taylor(), ~np.isnan(xs))
     residuals = Gaussian.trusted(step.innovation, step.innovation_cov)
     run = CovarianceRun(start, transition, measurement, xs, step.filtered, residuals)
     apart = mismatch(step.filtered, guess, 1e-15, tolerance)
-    return run if apart.max() < np.inf and accurate(run, 0, len(xs), tolerance, apart) else None
+    return run if accurate_at_once(run, apart, precisions, tolerance) else None
 
 
 def _blocks(steps: int, runs: int, linear: bool) -> Iterator[tuple[int, int, int]]:
@@ -166,5 +166,4 @@ def _in_chunks(run: CovarianceRun, begin: int, end: int, length: int, tolerance:
     )
     _write(covariance_steps(starts, transition, measurement, xs, ~np.isnan(xs), Taylor()), filtered, residuals)
     ends = filtered[..., :-1, -1]
-    apart = mismatch(ends, starts[..., 1:], 1e-13, tolerance)
-    return bool(apart.max() < np.inf) and exceeds(ends.cov, apart)
+    return joined(ends, mismatch(ends, starts[..., 1:], 1e-13, tolerance))
