@@ -40,4 +40,4 @@ def kalman_filter(
         parts = start.in_root_form(), model.transition.in_root_form(), model.measurement.in_root_form()
         for t, update in enumerate(kalman.filter_steps(*parts, data, linearize)):
             history.put(t, update)
-        return RootRun(data, history, sequential=True)
+        return RootRun(data, history, kalman.smooth_noises)

@@ -16,7 +16,6 @@ from core.linalg import cholesky, inverse
 from core.tracking.filtering import kalman_filter
 from core.tracking.model import StateSpaceModel, restarting
 from core.tracking.run import FilterRun
-from core.tracking.smoothing import smooth_pairs
 
 PARAMETERS = (
     "initial.mean",
@@ -104,7 +103,7 @@ def _em_steps(
             return
         yield EMStep(model, likelihood)
 
-        model = _maximize(model, *smooth_pairs(run), xs, starts, learn)
+        model = _maximize(model, *run.smoothed_pairs(), xs, starts, learn)
         previous, last_gain = likelihood, gain
 
 

@@ -1,15 +1,16 @@
 """What a filter returns."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from core.batch import Array, Mask, allocate
+from core.batch import Array, Mask, allocate, matmul, matvec
 from core.conditional import cut_loose
 from core.gaussian import LOG_2PI, Gaussian, log_density_by_root
-from core.roots import RootConditional, RootGaussian, triangular_inverse, triangularize
+from core.roots import RootConditional, RootGaussian, multiply, triangular_inverse, triangularize
 from core.tracking.kalman import Update
 
 
@@ -47,6 +48,14 @@ class FilterRun(ABC):
     @abstractmethod
     def innovation_factors(self) -> tuple[Array, Array]:
         """The lower triangular root of `innovation_cov` and its inverse, each (T, M, M)."""
+
+    @abstractmethod
+    def smoothed(self, lag: int | None) -> Gaussian:
+        """What `smooth` returns."""
+
+    @abstractmethod
+    def smoothed_pairs(self) -> tuple[Gaussian, Array]:
+        """The smoothed states, and Cov(w_{t+1}, w_t | x_1…T) of shape (T − 1, D, D), which EM needs."""
 
     @cached_property
     def log_likelihoods(self) -> Array:
@@ -116,10 +125,12 @@ class History(NamedTuple):
 
 
 class RootRun(FilterRun):
-    """A run of the square-root filter. If `sequential`, its smoother too goes step by step."""
+    """A run of the square-root filter. `smoother` is `kalman.smooth_noises`, or a quicker way to the same."""
 
-    def __init__(self, xs: Array, history: History, sequential: bool) -> None:
-        self.xs, self.history, self.sequential = xs, history, sequential
+    def __init__(
+        self, xs: Array, history: History, smoother: Callable[[RootConditional, int | None], RootGaussian]
+    ) -> None:
+        self.xs, self.history, self.smoother = xs, history, smoother
         self.filtered = Gaussian.trusted(history.filtered.mean, history.filtered.cov)
 
     @property
@@ -142,6 +153,27 @@ class RootRun(FilterRun):
     def innovation_factors(self) -> tuple[Array, Array]:
         root = cut_loose(triangularize(self.history.innovation.root), ~np.isnan(self.xs))
         return root, triangular_inverse(root)
+
+    def smoothed(self, lag: int | None) -> Gaussian:
+        whole = lag is None or lag >= self.xs.shape[-2] - 1
+        return self.states(self.smoother(self.history.backward, None if whole else lag))
+
+    def smoothed_pairs(self) -> tuple[Gaussian, Array]:
+        noises = self.smoother(self.history.backward, None)
+        return self.states(noises), self.cross_covariances(noises)
+
+    def states(self, noises: RootGaussian) -> Gaussian:
+        """w_t = μ_t + L_t z_t, from the smoothed `noises` z_t."""
+        mean, root = self.history.filtered
+        states = RootGaussian(mean + matvec(root, noises.mean), multiply(root, noises.root))
+        return Gaussian.trusted(states.mean, states.cov)
+
+    def cross_covariances(self, noises: RootGaussian) -> Array:
+        """Cov(w_{t+1}, w_t) = L_{t+1} Cov(z_{t+1}) Aᵀ L_tᵀ, from the smoothed `noises`."""
+        filtered, later = self.history.filtered, slice(1, None)
+        noise = noises.at(later).root
+        earlier = multiply(filtered.at(slice(-1)).root, multiply(self.history.backward.at(later).matrix, noise))
+        return matmul(multiply(filtered.at(later).root, noise), earlier.mT)
 
 
 def log_evidence(x: Array, innovation: Array, innovation_cov: Array) -> Array:

@@ -24,14 +24,14 @@ from core import (
     update,
 )
 from core.tracking.fast import covariances
-from core.tracking.run import RootRun
-from core.tracking.smoothing import smooth_pairs
+from core.tracking.model import restarting
 from tests.mathematics.oracle import unit_model
 from tests.mathematics.precise import error, hard_problem, precise, yardstick
 
 METHODS = ["auto", "sequential"]
 FIRST, MIXING, NONE = sensors.position(1, 1, 2), [[0.8, 0.2], [0.2, 0.8]], np.zeros((2, 2))
 STILL = unit_model(2, transition=LinearGaussian(MIXING, NONE), measurement=FIRST)
+WIDE = Gaussian([0, 0], 1e30 * np.eye(2))
 TWO_SENSORS = LinearGaussian([[1], [1]], np.eye(2))
 
 
@@ -41,7 +41,7 @@ def assert_right(run, right, units, lag, tolerance=1e-6, which=()):
     assert error(smooth(run)[which], right.smoothed, units) < tolerance
     assert error(smooth(run, lag)[which], right.lagged, units) < tolerance
     scale = yardstick(right.smoothed, units)
-    assert (abs(smooth_pairs(run)[1][which] - right.cross) < tolerance * scale[1:, :, None] * scale[:-1, None]).all()
+    assert (abs(run.smoothed_pairs()[1][which] - right.cross) < tolerance * scale[1:, :, None] * scale[:-1, None]).all()
     assert_allclose(run.log_likelihoods[which], right.log_likelihoods, rtol=tolerance, atol=tolerance)
     white = np.nan_to_num(diagnostics.standardized_innovations(run)[which])
     assert_allclose(white, right.white, rtol=tolerance, atol=10 * tolerance)
@@ -59,10 +59,24 @@ def test_random_models_by_every_way(ways, monkeypatch):
         ways.clear()
         run = kalman_filter(model, np.stack([xs[::-1]] + [xs] * (runs - 1)) if runs else xs)
         assert_right(run, right, units, lag, which=-1 if runs else ())
-        used.add(("roots" if isinstance(run, RootRun) else "covariances", ways[-1] if ways else "singly", runs))
-    assert {("covariances", "banded", 0), ("roots", "singly", 0)} <= used
-    assert {("covariances", "chunks"), ("covariances", "singly"), ("roots", "root chunks")} <= {way[:2] for way in used}
-    assert {(form, runs) for form in ("roots", "covariances") for runs in (3, 64)} <= {way[::2] for way in used}
+        used.add((type(run).__name__, ways[-1] if ways else "", runs))
+    assert {("CovarianceRun", "banded", 0), ("CovarianceRun", "chunks", 0), ("RootRun", "root chunks", 0)} <= used
+    assert ("CovarianceRun", "singly") in {way[:2] for way in used}
+    assert {(form, runs) for form in ("RootRun", "CovarianceRun") for runs in (3, 64)} <= {way[::2] for way in used}
+
+
+@pytest.mark.parametrize("runs", [0, 3])
+@pytest.mark.parametrize("width", [1e11, 1e30])
+@pytest.mark.parametrize("seed", [0, 2, 4])
+def test_covariances_take_over_after_a_wide_start(seed, width, runs):
+    rng = np.random.default_rng(seed)
+    moving = motion.constant_velocity(rng.uniform(0.1, 1, 59), 0.3)
+    model, xs = StateSpaceModel(Gaussian([0, 0], width * np.eye(2)), moving, FIRST), rng.normal(size=(60, 1))
+    xs[:seed] = xs[rng.random(60) < 0.3] = np.nan
+    run, right = kalman_filter(model, np.stack([xs[::-1], xs, xs]) if runs else xs), precise(model, xs, 9)
+    assert type(run).__name__ == "WideStartRun"
+    assert_right(run, right, np.ones(2), 9, which=1 if runs else ())
+    assert_allclose(run.gain[1 if runs else ()], right.gain, atol=1e-9)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -177,10 +191,10 @@ def test_the_gain(seed, method):
     [
         STILL,
         replace(STILL, transition=motion.constant_velocity(1, 1), measurement=sensors.position(0, 1, 2)),
-        replace(STILL, transition=motion.constant_velocity(1, 1), initial=Gaussian([0, 0], 1e30 * np.eye(2))),
+        replace(STILL, transition=restarting(motion.constant_velocity(1, 1), 8000, range(50, 8000, 50), WIDE)),
         unit_model(2, transition=LinearGaussian([[0.5, 0.2], [0.1, 0.7]], NONE, [1, 0]), measurement=FIRST),
     ],
-    ids=["no process noise", "exact measurement", "wide", "underflow"],
+    ids=["no process noise", "exact measurement", "wide restarts", "underflow"],
 )
 def test_a_long_hard_series_is_taken_in_chunks(model, ways):
     run = kalman_filter(model, np.sin(np.arange(8000)))

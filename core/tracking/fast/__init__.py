@@ -7,7 +7,9 @@ trust: each way's result is checked, and if it fails, the next is tried.
     banded       one run of a few thousand steps at most, with each step as a piece
     chunks       longer series
     steps        nonlinear models and many runs, step by step
+    wide_start   the first steps in square-root form, and the rest by those three
     root_chunks  whatever covariances cannot hold, in square-root form; at last, step by step
+    backward     the smoother, for all of these
 """
 
 import numpy as np
@@ -15,13 +17,10 @@ import numpy as np
 from core.batch import Array
 from core.conditional import Conditional
 from core.gaussian import Gaussian
-from core.tracking.fast.backward import smooth, smooth_noises, smooth_pairs
 from core.tracking.fast.covariances import filter_by_covariances
-from core.tracking.fast.root_chunks import filter_by_roots
+from core.tracking.fast.wide_start import filter_with_roots
 from core.tracking.linearize import Linearization
-from core.tracking.run import FilterRun, RootRun
-
-__all__ = ["kalman_filter", "smooth", "smooth_noises", "smooth_pairs"]
+from core.tracking.run import FilterRun
 
 
 def kalman_filter(
@@ -37,7 +36,5 @@ def kalman_filter(
     Covariances are used if a step's rounding stays below `tolerance` of the variance in every direction.
     """
     with np.errstate(all="ignore"):  # divergence is reported by the result, not by warnings
-        if run := filter_by_covariances(start, transition, measurement, xs, linearize, tolerance):
-            return run
-        parts = start.in_root_form(), transition.in_root_form(), measurement.in_root_form()
-        return RootRun(xs, filter_by_roots(*parts, xs, linearize), sequential=False)
+        run = filter_by_covariances(start, transition, measurement, xs, linearize, tolerance)
+        return run or filter_with_roots(start, transition, measurement, xs, linearize, tolerance)

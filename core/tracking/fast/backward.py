@@ -1,21 +1,20 @@
 """The smoother's backward pass in few rounds of array operations, on covariances or on roots."""
 
 from collections.abc import Callable
+from functools import partial
 from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
 from core.batch import Array, allocate, by_step, matmul, matvec, sandwich
-from core.conditional import reversal_by_covariances
+from core.conditional import LinearGaussian, reversal_by_covariances
 from core.gaussian import Gaussian
 from core.roots import RootConditional, RootGaussian, blocks, multiply, triangularize
-from core.tracking.fast.covariances import MANY
-from core.tracking.fast.steps import CovarianceRun
 from core.tracking.kalman import standard_noises
-from core.tracking.run import FilterRun
 
 BLOCK = 1000  # steps in hand at once, over all runs: few enough to stay in the processor's cache
+MANY = 64  # a batch of this many runs gains nothing from cutting time into pieces
 SHORT = 8  # fewer steps than this are taken one by one
 
 
@@ -71,45 +70,47 @@ class Steps(NamedTuple):
         return Steps(form.times(self.gain, later.gain), self.back_from(later.noise, form))
 
 
-def smooth(run: FilterRun, lag: int | None) -> Gaussian:
-    """The Rauch-Tung-Striebel smoother of a run on covariances."""
-    mean, cov = run.filtered.mean, run.filtered.cov
+def smooth(filtered: Gaussian, transition: LinearGaussian, lag: int | None) -> Gaussian:
+    """The Rauch-Tung-Striebel smoother, on covariances."""
+    mean, cov = filtered.mean, filtered.cov
     steps, size = mean.shape[-2:]
-    if lag is not None:
+    backward = partial(_backward_steps, filtered, transition)
+    if lag is not None and lag < steps - 1:
         states = States(mean, cov).packed()
-        _fixed_lag(states, _backward_steps(run, slice(steps - 1)), lag, COVARIANCES)
+        _fixed_lag(states, backward(slice(steps - 1)), lag, COVARIANCES)
     else:
         states, last = States(*allocate(mean.shape[:-1], [(size,), (size, size)])), slice(-1, None)
         states.put(last, States(mean, cov).at(last))
-        _fill_in_blocks(states, lambda span: _backward_steps(run, span), COVARIANCES)
+        _fill_in_blocks(states, backward, COVARIANCES)
     return Gaussian.trusted(*states)
 
 
-def smooth_pairs(run: FilterRun) -> tuple[Gaussian, Array]:
-    """The smoothed states of a run on covariances, and Cov(w_{t+1}, w_t) = (C_t Σ_{t+1|T})ᵀ."""
-    backward = _backward_steps(run, slice(run.xs.shape[-2] - 1))
-    states = States(run.filtered.mean, run.filtered.cov).packed()
+def smooth_pairs(filtered: Gaussian, transition: LinearGaussian) -> tuple[Gaussian, Array]:
+    """The same, and Cov(w_{t+1}, w_t) = (C_t Σ_{t+1|T})ᵀ."""
+    backward = _backward_steps(filtered, transition, slice(filtered.mean.shape[-2] - 1))
+    states = States(filtered.mean, filtered.cov).packed()
     _fill(states, backward, COVARIANCES)
     return Gaussian.trusted(*states), matmul(backward.gain, states.scale[..., 1:, :, :]).mT
 
 
-def smooth_noises(backward: RootConditional, lag: int | None) -> RootGaussian:
-    """`kalman.smooth_noises`."""
-    noises = States(*standard_noises(backward))
+def smooth_noises(backward: RootConditional, lag: int | None, last: RootGaussian | None = None) -> RootGaussian:
+    """`kalman.smooth_noises`. If the series goes on elsewhere, `last` is what that says of the last z."""
+    noises = standard_noises(backward)
+    if last:
+        noises.put(-1, last)
     steps = Steps(backward.matrix, States(backward.offset, backward.root)).at(slice(1, None))
     if lag is not None:
-        _fixed_lag(noises, steps.packed(), lag, ROOTS)
+        _fixed_lag(States(*noises), steps.packed(), lag, ROOTS)
     else:
-        _fill_in_blocks(noises, steps.at, ROOTS)
-    return RootGaussian(*noises)
+        _fill_in_blocks(States(*noises), steps.at, ROOTS)
+    return noises
 
 
-def _backward_steps(run: FilterRun, span: slice) -> Steps:
+def _backward_steps(filtered: Gaussian, transition: LinearGaussian, span: slice) -> Steps:
     """p(w_t | w_{t+1}, x_1…t) for each t in `span`. Its gain is C_t = Σ_t Ψᵀ Σ₊⁻¹."""
-    assert isinstance(run, CovarianceRun)
-    filtered = run.filtered[..., span]
-    step = reversal_by_covariances(filtered, run.transition.at(span))
-    return Steps(step.gain, States(filtered.mean - matvec(step.gain, step.expected), step.cov))
+    states = filtered[..., span]
+    step = reversal_by_covariances(states, transition.at(span))
+    return Steps(step.gain, States(states.mean - matvec(step.gain, step.expected), step.cov))
 
 
 def _fill_in_blocks(states: States, steps: Callable[[slice], Steps], form: Form) -> None:

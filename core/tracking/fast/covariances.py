@@ -12,13 +12,13 @@ from core.gaussian import Gaussian
 from core.tracking.factors import factors_of
 from core.tracking.fast import chunks
 from core.tracking.fast.accuracy import accurate, accurate_at_once, joined, mismatch
+from core.tracking.fast.backward import MANY
 from core.tracking.fast.banded import eliminate
 from core.tracking.fast.steps import CovarianceRun, Step, covariance_step, covariance_steps, predictions
 from core.tracking.linearize import Linearization, Taylor
 
 BLOCK = 131_072  # steps in hand at once, over all runs: this bounds the working memory
 BANDED = range(12, 4097)  # the lengths at which `_at_once` is the quickest way
-MANY = 64  # a batch of this many runs gains nothing from chunks
 
 
 def filter_by_covariances(

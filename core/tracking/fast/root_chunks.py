@@ -8,8 +8,8 @@ import numpy as np
 from core.batch import Array, allocate, identity, matmul, matvec
 from core.roots import SMALLEST, RootConditional, RootGaussian, blocks, multiply, triangular_inverse, triangularize
 from core.tracking import kalman
+from core.tracking.fast.backward import MANY
 from core.tracking.fast.chunks import cut
-from core.tracking.fast.covariances import MANY
 from core.tracking.kalman import Part
 from core.tracking.linearize import Linearization, Taylor
 from core.tracking.run import History

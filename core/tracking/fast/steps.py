@@ -18,6 +18,7 @@ from core.conditional import (
 )
 from core.gaussian import Gaussian, log_density_by_root
 from core.linalg import factor_in_order
+from core.tracking.fast import backward
 from core.tracking.linearize import Linearization
 from core.tracking.model import each_step
 from core.tracking.run import FilterRun
@@ -130,6 +131,12 @@ class CovarianceRun(FilterRun):
     def innovation_factors(self) -> tuple[Array, Array]:
         with np.errstate(all="ignore"):
             return factor_in_order(self.innovation_cov)
+
+    def smoothed(self, lag: int | None) -> Gaussian:
+        return backward.smooth(self.filtered, self.transition, lag)
+
+    def smoothed_pairs(self) -> tuple[Gaussian, Array]:
+        return backward.smooth_pairs(self.filtered, self.transition)
 
 
 def predictions(initial: Gaussian, transition: LinearGaussian, filtered: Gaussian) -> Gaussian:
