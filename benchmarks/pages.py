@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.report import table
-from dashboard.catalogue import PAGES
-from dashboard.settings import Ladder, Slider
+from dashboard.spec.settings import LogSlider, Slider
+from dashboard.topics import PAGES
 from tests.browser.driver import Server, Tab, chromium
 
 SECONDS = 2.5
@@ -66,7 +66,7 @@ def live_sliders(path: str) -> list[str]:
     """The sliders in view."""
     page = PAGES[path]
     settings, kinds = page.settings(), page.kinds
-    keys = [key for key in page.study(settings).controls if isinstance(kinds[key], Slider | Ladder)]
+    keys = [key for key in page.study(settings).controls if isinstance(kinds[key], Slider | LogSlider)]
     return [f"{path}--{key}" for key in keys if kinds[key].when(settings)]
 
 

@@ -8,9 +8,9 @@ import plotly.graph_objects as go
 import streamlit as st
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))
-from dashboard.catalogue import PAGES
-from dashboard.figures.notes import plain
-from dashboard.settings import Ladder, Slider
+from dashboard.plot.notes import plain
+from dashboard.spec.settings import LogSlider, Slider
+from dashboard.topics import PAGES
 
 st.set_page_config(layout="wide")
 page = PAGES[st.query_params["page"]]
@@ -19,8 +19,8 @@ study = page.study(settings)
 left, right = st.columns([4, 1.15])
 for key in study.controls:
     kind, value, name = page.kinds[key], getattr(settings, key), f"{page.path}--{key}"
-    if isinstance(kind, Ladder) and kind.when(settings):
-        value = right.select_slider(kind.label, kind.rungs, value, plain, key=name)
+    if isinstance(kind, LogSlider) and kind.when(settings):
+        value = right.select_slider(kind.label, kind.positions, value, plain, key=name)
     elif isinstance(kind, Slider) and kind.when(settings):
         value = right.slider(kind.label, kind.low, kind.high, value, kind.step, key=name)
     settings = replace(settings, **{key: value})

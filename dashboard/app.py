@@ -7,7 +7,7 @@ from pathlib import Path
 if (root := str(Path(__file__).resolve().parents[1])) not in sys.path:
     sys.path.append(root)
 
-from dashboard import hosting
+from dashboard.shell import hosting
 from dashboard.shell.navigation import run
 
 # Under `streamlit run`, no code of ours runs sooner than this.

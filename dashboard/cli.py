@@ -5,9 +5,9 @@ import gc
 import sys
 from pathlib import Path
 
-from dashboard import network
+from dashboard.shell import network
 
-APP = Path(__file__).with_name("server.py")
+APP = Path(__file__).parent / "shell" / "server.py"
 
 
 def room_address() -> str:
@@ -52,7 +52,7 @@ def main() -> None:
     gc.disable()  # a fifth of the import's time would go on looking for garbage
     from streamlit.web.cli import main as streamlit
 
-    from dashboard import hosting
+    from dashboard.shell import hosting
 
     gc.freeze()  # the modules stay, so later collections need not walk through them
     gc.enable()

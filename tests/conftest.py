@@ -9,4 +9,4 @@ threadpool_limits(1)  # small matrices gain nothing from threads, and parallel t
 @pytest.fixture(autouse=True)
 def no_crowd(monkeypatch):
     """Earlier tests' viewers must not start the worker."""
-    monkeypatch.setattr("dashboard.viewer.CROWD", 10**9)
+    monkeypatch.setattr("dashboard.runtime.viewer.CROWD", 10**9)

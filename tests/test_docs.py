@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from dashboard import links
-from dashboard.catalogue import PAGES
-from dashboard.lecture import Lecture
+from dashboard.lectures.file import Lecture
+from dashboard.spec import links
+from dashboard.topics import PAGES
 
 ROOT = Path(__file__).parents[1]
 TEXTS = {file: file.read_text("utf-8") for file in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from dashboard.data.limits import Ambiguous
-from dashboard.text import quoted
+from dashboard.spec.text import quoted
 
 MISSING = {"", "na", "n/a", "n.a.", "nan", "-nan", "nat", "null", "none", "nil", "missing", "<na>", "?", "."}
 MISSING |= {"-", "--", "–", "—", "#n/a", "#na", "#nv", "#div/0!", "#value!", "#num!", "\\n"}

@@ -11,7 +11,7 @@ import pandas as pd
 from dashboard.data import limits
 from dashboard.data.cells import is_missing, is_value, listed
 from dashboard.data.limits import Ambiguous
-from dashboard.text import quoted
+from dashboard.spec.text import quoted
 
 COMMENT = re.compile(r"^[ \t]*(?:#(?!N/?A|NV|DIV|VALUE|NUM|\d+[,;\t])|//|%).*", re.MULTILINE)
 SAMPLE = 300  # lines from which the layout is judged

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from dashboard.data.cells import CLOCK, DATE, MISSING, NUMBER, is_missing, is_value, listed, respelled
-from dashboard.text import quoted
+from dashboard.spec.text import quoted
 
 UNIT = re.compile(r"|[\[(].*[\])]|[-%°]|[kcmµn]?(?:m|s|g|V|A|N|Pa|Hz|W)(?:/s[²2]?|/h)?|°?[CFK]|deg|rad|sec|min|h")
 SUMMARY = r"(?i)(?:totals?|sum|summe|mean|average|avg|median|std|stdev|sd|min|max|count):?"

@@ -7,7 +7,7 @@ from typing import IO
 import pandas as pd
 
 from dashboard.data import cells, delimited, gpx, header, limits, workbook
-from dashboard.text import decoded, quoted
+from dashboard.spec.text import decoded, quoted
 
 WORKBOOK_SIGNS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 

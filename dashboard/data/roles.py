@@ -11,7 +11,7 @@ from pandas.api.types import is_datetime64_any_dtype, is_float_dtype, is_timedel
 from dashboard.data.dataset import SECONDS_IN, Dataset, Roles
 from dashboard.data.reader import read_table
 from dashboard.data.setting import checked
-from dashboard.text import quoted
+from dashboard.spec.text import quoted
 
 TIME = r"(^|[\W_])(t|ts|year|jahr|day|sec(ond)?s?|ms|step|frame)($|[\W_])|time|date|datum|zeit|epoch|utc|millis"
 LONGITUDE = r"(^|[\W_])(lon|lng|long|longitude|längengrad)($|[\W_])"

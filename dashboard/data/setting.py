@@ -3,6 +3,7 @@
 import base64
 import json
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +11,10 @@ import numpy as np
 
 from dashboard.data.dataset import BUNDLED, SECONDS_IN, Dataset, Roles, bundled
 from dashboard.data.limits import LINK_ROWS
-from dashboard.settings import Kind
+from dashboard.spec.settings import Kind
 
 UNPACKED = 100_000  # bytes; LINK_ROWS rows need far fewer
+LOST = Dataset("its name was lost from the link", Roles())  # so that no other data stand in for it
 LARGEST = 1e100  # of a value, so that its square and its cube are finite
 
 
@@ -29,6 +31,13 @@ class Data(Kind):
         text = json.dumps(content_of(value), separators=(",", ":"), default=np.ndarray.tolist)
         packed = zlib.compress(text.encode(), 9)
         return "file." + base64.urlsafe_b64encode(packed).decode().rstrip("=")
+
+    def in_link(self, value: Dataset | None, shared: Dataset | None) -> str:
+        return self.encode(value if value is None or value == shared else value.without_rows())
+
+    def if_lacking(self, value: Dataset | None, query: Mapping[str, str]) -> Dataset | None:
+        is_for_a_file = query.get("preset") == "own" or query.get("data", "").startswith("file.")
+        return LOST if is_for_a_file else value
 
     def decode(self, text: str) -> Dataset | None:
         if not text or (text in BUNDLED and self.needs != "pairs"):

@@ -10,7 +10,7 @@ import pandas as pd
 
 from dashboard.data import limits
 from dashboard.data.cells import is_value
-from dashboard.text import quoted
+from dashboard.spec.text import quoted
 
 Sheets = dict[str, Iterable[Iterable[Any]]]
 DAMAGED = "The file is not a whole Excel workbook: it may be cut, locked, or of another kind. Save it as .xlsx or CSV."

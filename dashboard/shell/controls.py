@@ -5,13 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard.figures.notes import plain
-from dashboard.page import Page
-from dashboard.settings import Choice, Kind, Ladder, Seed, Several, Slider, Table, Toggle
+from dashboard.plot.notes import plain
 from dashboard.shell.job_button import job_button
 from dashboard.shell.mirror import mirror
 from dashboard.shell.session import action, current_viewer
 from dashboard.shell.table import table
+from dashboard.spec.page import Page
+from dashboard.spec.settings import Choice, Kind, LogSlider, Seed, Several, Slider, Table, Toggle
 
 PILL_LETTERS = 30  # a choice whose labels are longer in all becomes a drop-down
 
@@ -21,7 +21,7 @@ def _choices(page: Page, key: str, settings: Any) -> Any:
     kind = page.kinds[key]
     if isinstance(kind, Choice):
         return kind.keys(settings)
-    if isinstance(kind, Ladder):
+    if isinstance(kind, LogSlider):
         last = current_viewer().renderer.last_step(page, settings, key)
         return kind.including(getattr(settings, key), max(last, 1))
     return kind.highest(settings) if isinstance(kind, Slider) else None
@@ -44,7 +44,7 @@ def _set(page: Page, key: str, value: Any, crossed: bool) -> None:
     before = surroundings(page, apart_from=key)
     action(current_viewer().set, rerun=None)(page, key, value)
     as_shown = not crossed and getattr(current_viewer().state(page).settings, key) == value
-    is_slider = isinstance(page.kinds[key], Slider | Ladder)
+    is_slider = isinstance(page.kinds[key], Slider | LogSlider)
     st.rerun("stage" if is_slider and as_shown and surroundings(page, apart_from=key) == before else "app")
 
 
@@ -59,10 +59,10 @@ def control(page: Page, key: str) -> None:
         return table(page, key, kind, value)
     on_change = mirror().on_change(name, partial(_set, page, key))
     common: dict[str, Any] = {"label": kind.label, "key": name, "help": kind.help, "on_change": on_change}
-    if isinstance(kind, Ladder):
+    if isinstance(kind, LogSlider):
         last = viewer.renderer.last_step(page, settings, key)
         mirror().show(name, min(value, last), choices)
-        viewer.rungs[page.path, key] = choices
+        viewer.slider_positions[page.path, key] = choices
         st.select_slider(options=choices, format_func=plain, disabled=last == 0, **common)
     else:
         mirror().show(name, list(value) if isinstance(kind, Several) else value, choices)

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from dashboard.data.export import as_csv, as_html
-from dashboard.data.script import as_script
-from dashboard.page import Page
-from dashboard.render import Unfinished
+from dashboard.chart.standalone import as_html
+from dashboard.data.export import as_csv
+from dashboard.runtime.render import Unfinished
+from dashboard.runtime.script import as_script
 from dashboard.shell.session import current_viewer
-from dashboard.text import as_markdown
+from dashboard.spec.page import Page
+from dashboard.spec.text import as_markdown
 
 
 @st.dialog("Export")

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from dashboard.catalogue import PAGES, SECTIONS
-from dashboard.chart.component import chart_for_this_run
+from dashboard.shell.chart import chart_for_this_run
+from dashboard.shell.home_figure import PAGE
 from dashboard.shell.stage import stage
-from dashboard.views.home import PAGE
+from dashboard.topics import PAGES, SECTIONS
 
 ABOUT = (
     "What a covariance matrix looks like, and what is left once one variable is known.",

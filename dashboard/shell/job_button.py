@@ -4,8 +4,8 @@ import time
 
 import streamlit as st
 
-from dashboard.page import Page
 from dashboard.shell.session import action, current_viewer
+from dashboard.spec.page import Page
 
 
 def job_button(page: Page) -> None:

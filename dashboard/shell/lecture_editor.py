@@ -7,14 +7,15 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard import links
-from dashboard.catalogue import PAGES
-from dashboard.chart.component import chart_for_this_run
-from dashboard.lecture import KILOBYTES, LETTERS, SHIPPED, STOPS, Lecture, Podium, Stop, shipped
-from dashboard.render import Renderer
+from dashboard.lectures.draft import Draft
+from dashboard.lectures.file import KILOBYTES, LETTERS, SHIPPED, STOPS, Lecture, Stop, shipped
+from dashboard.runtime.render import Renderer
+from dashboard.shell.chart import chart_for_this_run
 from dashboard.shell.form import Message, component, form
-from dashboard.shell.session import current_viewer
-from dashboard.text import quoted
+from dashboard.shell.session import current_viewer, lecture_player
+from dashboard.spec import links
+from dashboard.spec.text import quoted
+from dashboard.topics import PAGES
 
 
 def show(play: Callable[[int], None]) -> None:
@@ -32,16 +33,16 @@ def show(play: Callable[[int], None]) -> None:
 @st.fragment
 def _editor(play: Callable[[int], None]) -> None:
     """A fragment, so that asking for a picture redraws nothing else."""
-    podium = current_viewer().podium
+    draft = lecture_player().draft
     form(
         component("lecture", "chart/traces.js", "outbox.js", "thumbnails.js"),
         "lecture-editor",
-        podium,
-        partial(_act, podium, play),
-        title=podium.own.title,
-        stops=[asdict(stop) | {"link": None, "page": _page_title(stop)} for stop in podium.own.stops],
-        undo=podium.done[-1][0] if podium.done else "",
-        redo=podium.undone[-1][0] if podium.undone else "",
+        draft,
+        partial(_act, draft, play),
+        title=draft.own.title,
+        stops=[asdict(stop) | {"link": None, "page": _page_title(stop)} for stop in draft.own.stops],
+        undo=draft.done[-1][0] if draft.done else "",
+        redo=draft.undone[-1][0] if draft.undone else "",
         shipped={key: shipped(key).title for key in SHIPPED},
         limits={"letters": LETTERS, "stops": STOPS, "bytes": KILOBYTES * 1000},
     )
@@ -51,44 +52,44 @@ def _page_title(stop: Stop) -> str:
     return PAGES[links.split(stop.link.partition("?")[0])[0]].title
 
 
-def _act(podium: Podium, play: Callable[[int], None], message: Message) -> Message | None:
+def _act(draft: Draft, play: Callable[[int], None], message: Message) -> Message | None:
     """Do what a message from the editor asks, and give the reply if it needs one."""
     stop_id = str(message.get("stop", ""))
     match message["kind"]:
         case "write":
             text = message["text"].encode(errors="replace").decode()  # half an emoji cannot be saved
-            podium.write(stop_id, message["part"], text, message["run"])
+            draft.write(stop_id, message["part"], text, message["run"])
         case "move":
-            podium.move(stop_id, int(message["by"]))
+            draft.move(stop_id, int(message["by"]))
         case "remove":
-            podium.remove(stop_id)
-        case "undo" | "redo" if not (podium.done if message["kind"] == "undo" else podium.undone):
+            draft.remove(stop_id)
+        case "undo" | "redo" if not (draft.done if message["kind"] == "undo" else draft.undone):
             return {"notice": f"There is nothing to {message['kind']}."}
         case "undo":
-            podium.undo()
+            draft.undo()
         case "redo":
-            podium.redo()
+            draft.redo()
         case "load":
-            return _load(podium, message)
+            return _load(draft, message)
         case "save":
-            return {"file": podium.own.dumps()}
-        case "play" if podium.own.stops:
+            return {"file": draft.own.dumps()}
+        case "play" if draft.own.stops:
             current_viewer().notices = []
-            play(podium.place(stop_id) if stop_id else 0)
+            play(draft.place(stop_id) if stop_id else 0)
         case "picture":
-            return _picture(podium.own.stops[podium.place(stop_id)])
+            return _picture(draft.own.stops[draft.place(stop_id)])
     return None
 
 
-def _load(podium: Podium, message: Message) -> Message | None:
+def _load(draft: Draft, message: Message) -> Message | None:
     """Take a file or a shipped lecture. If there are stops already, first ask what is to become of them."""
     if message.get("shipped") in SHIPPED:
         lecture = shipped(message["shipped"])
     else:
         lecture = Lecture.from_file(base64.b64decode(message["file"]))
-    if podium.own.stops and "add" not in message:
-        return {"ask": {"title": quoted(lecture.title), "stops": len(lecture.stops), "same": lecture == podium.own}}
-    podium.load(lecture, bool(message.get("add")))
+    if draft.own.stops and "add" not in message:
+        return {"ask": {"title": quoted(lecture.title), "stops": len(lecture.stops), "same": lecture == draft.own}}
+    draft.load(lecture, bool(message.get("add")))
     return None
 
 

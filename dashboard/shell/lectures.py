@@ -4,30 +4,28 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.lecture import SHIPPED, Stop, shipped
-from dashboard.page import Page
+from dashboard.lectures.file import SHIPPED, Stop, shipped
+from dashboard.lectures.player import LecturePlayer
 from dashboard.shell import lecture_editor
-from dashboard.shell.session import action, current_viewer
+from dashboard.shell.session import action, current_viewer, lecture_player
 from dashboard.shell.toolbar import toolbar
 from dashboard.shell.workspace import figure_and_controls
-from dashboard.text import as_markdown, as_text
+from dashboard.spec.text import as_markdown, as_text
 
 WITHOUT_WORDS = "This stop is from a lecturer's own file. For its question, load that file under All lectures."
 
 
 def show() -> None:
     """The stop that the viewer stands at, or else the list of lectures."""
-    viewer = current_viewer()
-    if viewer.lecturing:
-        _play(viewer.stop_page)
+    if current_viewer().lecturing:
+        _play(lecture_player())
     else:
         _choose()
 
 
 def start(key: str, position: int = 0) -> None:
     """Play a lecture from one of its stops, or with no `key` leave it."""
-    viewer = current_viewer()
-    viewer.go_to_stop({"lecture": key, "stop": str(position + 1)})
+    lecture_player().go_to({"lecture": key, "stop": str(position + 1)})
 
 
 def _choose() -> None:
@@ -50,12 +48,9 @@ def _choose() -> None:
     lecture_editor.show(partial(start, "own"))
 
 
-def _play(page: Page) -> None:
-    viewer = current_viewer()
-    podium = viewer.podium
-    stop = podium.stop if podium.stop and podium.stop.opened()[0] is page else None
-    count = len(podium.lecture.stops) if stop else 0
-    stop = stop or Stop("", WITHOUT_WORDS, "", "")
+def _play(player: LecturePlayer) -> None:
+    page, stop = player.page, player.stop or Stop("", WITHOUT_WORDS, "", "")
+    count = len(player.lecture.stops) if player.stop else 0
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(as_text(stop.title or page.title), anchor=False, width="content")
@@ -63,21 +58,21 @@ def _play(page: Page) -> None:
     words, buttons = st.columns([4, 1.15], gap="medium")
     with words.container(key="question", gap=None):
         st.markdown(as_text(stop.question))
-        st.container(key="answer").markdown(as_text(stop.answer) if podium.revealed else "&nbsp;")
+        st.container(key="answer").markdown(as_text(stop.answer) if player.revealed else "&nbsp;")
     with buttons.container(horizontal=True, wrap=False):
-        asking = bool(stop.answer) and not podium.revealed
-        first, last = podium.position == 0 or count == 0, podium.position >= count - 1
-        st.button("Back", key="back", disabled=first, on_click=action(partial(viewer.turn, -1)))
+        asking = bool(stop.answer) and not player.revealed
+        first, last = player.position == 0 or count == 0, player.position >= count - 1
+        st.button("Back", key="back", disabled=first, on_click=action(partial(player.turn, -1)))
         st.button(
             "Answer" if asking else "Next",
             key="next",
             type="primary",
             width="stretch",
             disabled=last and not asking,
-            on_click=action(partial(viewer.turn, 1)),
+            on_click=action(partial(player.turn, 1)),
         )
     with buttons.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-        st.text(f"Stop {podium.position + 1} of {count}" if count else f"Stop {podium.position + 1}")
+        st.text(f"Stop {player.position + 1} of {count}" if count else f"Stop {player.position + 1}")
         st.button("All lectures", key="leave", type="tertiary", on_click=action(partial(start, "")))
     with st.container(key="lecture"):
         figure_and_controls(page)

@@ -1,14 +1,15 @@
 """One run of the app: set up the page, and show the one that the address names."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from dashboard import links
-from dashboard.catalogue import PAGES, SECTIONS
-from dashboard.shell import home, lectures, tab
-from dashboard.shell.session import current_viewer, has_arrived
+from dashboard.shell import home, lectures, tab, workspace
+from dashboard.shell.session import current_viewer, has_arrived, lecture_player
+from dashboard.spec import links
+from dashboard.topics import PAGES, SECTIONS
 
 HERE = Path(__file__).parent
 STYLE, PRESENTER_STYLE = ((HERE / name).read_text("utf-8") for name in ("page.css", "presenter.css"))
@@ -24,9 +25,7 @@ def run() -> None:
     sections = {
         "": [st.Page(home.show, title="gausslab", default=True)],
         **{
-            name: [
-                st.Page(f"views/{path.replace('-', '_')}.py", title=PAGES[path].title, url_path=path) for path in paths
-            ]
+            name: [st.Page(partial(workspace.show, path), title=PAGES[path].title, url_path=path) for path in paths]
             for name, paths in SECTIONS.items()
         },
     }
@@ -37,7 +36,7 @@ def run() -> None:
     viewer = current_viewer()
     if has_arrived(page.url_path):
         _arrive(page.url_path, st.query_params.to_dict())
-    viewer.lecturing = page.url_path == "lectures" and bool(viewer.podium.key)
+    viewer.lecturing = page.url_path == "lectures" and bool(lecture_player().key)
     if page.url_path == "lectures" and not viewer.lecturing:
         viewer.presenting = False
     st.html(f"<style>{STYLE}{PRESENTER_STYLE if viewer.presenting and page.url_path else ''}</style>")
@@ -59,6 +58,6 @@ def _arrive(path: str, query: dict[str, str]) -> None:
         return
     viewer.presenting = query.get("present") == "1"
     if path == "lectures":
-        viewer.go_to_stop(query)
+        lecture_player().go_to(query)
     elif path in PAGES:
         viewer.follow(PAGES[path], *links.decode(PAGES[path], query))

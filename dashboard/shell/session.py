@@ -7,9 +7,10 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from dashboard import links
-from dashboard.page import Page
-from dashboard.viewer import Viewer
+from dashboard.lectures.player import LecturePlayer
+from dashboard.runtime.viewer import Viewer
+from dashboard.spec import links
+from dashboard.spec.page import Page
 
 
 def current_viewer() -> Viewer:
@@ -17,6 +18,13 @@ def current_viewer() -> Viewer:
     if "viewer" not in st.session_state:
         st.session_state.viewer = Viewer()
     return st.session_state.viewer
+
+
+def lecture_player() -> LecturePlayer:
+    """The viewer's lectures, made on first use."""
+    if "lecture_player" not in st.session_state:
+        st.session_state.lecture_player = LecturePlayer(current_viewer())
+    return st.session_state.lecture_player
 
 
 def action(change: Callable[..., None], rerun: str | None = "app") -> Callable[..., None]:
@@ -50,7 +58,7 @@ def has_arrived(path: str) -> bool:
 def write_address(page: Page) -> None:
     """Keep the address bar equal to the committed state."""
     viewer = current_viewer()
-    extra = viewer.lecture_place(page) if viewer.lecturing else {}
+    extra = lecture_player().place() if viewer.lecturing else {}
     if viewer.presenting:
         extra["present"] = "1"
     address = links.encode(page, viewer.state(page), **extra)

@@ -8,13 +8,13 @@ from urllib.parse import urljoin, urlsplit
 import segno
 import streamlit as st
 
-from dashboard import links
 from dashboard.data.dataset import Dataset
 from dashboard.data.limits import LINK_ROWS
-from dashboard.page import Page
 from dashboard.shell import tab
-from dashboard.shell.session import action, current_viewer, write_address
-from dashboard.text import as_markdown, quoted
+from dashboard.shell.session import action, current_viewer, lecture_player, write_address
+from dashboard.spec import links
+from dashboard.spec.page import Page
+from dashboard.spec.text import as_markdown, quoted
 
 SCANNABLE = 1000  # characters; beyond this the code's squares are too fine to scan from a seat
 
@@ -95,7 +95,7 @@ def _add_to_lecture(page: Page) -> None:
     state, added = viewer.state(page), st.session_state.added_stop
     if st.button("Add to my lecture", icon=":material/playlist_add:") and not (added and added[0] == state):
         try:
-            added = st.session_state.added_stop = state, viewer.podium.add(page, state)
+            added = st.session_state.added_stop = state, lecture_player().draft.add(page, state)
         except ValueError as error:
             st.error(as_markdown(str(error)))
     if added and added[0] == state:

@@ -7,11 +7,11 @@ from typing import Any
 import streamlit as st
 
 from dashboard.chart.bundle import PREVIEW_ROUTE
-from dashboard.page import Page
-from dashboard.render import Unfinished
+from dashboard.runtime.render import Unfinished
 from dashboard.shell.controls import surroundings
-from dashboard.shell.session import current_viewer, write_address
+from dashboard.shell.session import current_viewer, lecture_player, write_address
 from dashboard.shell.tab import memory_facts
+from dashboard.spec.page import Page
 
 GESTURES = ("slide", "drag", "add", "remove", "seek")
 
@@ -36,7 +36,7 @@ def _hear(page: Page, message: Any) -> None:
     elif kind == "stop":
         viewer.stop_job(page)
     elif kind == "turn" and viewer.lecturing:
-        viewer.turn(1 if message.get("x") == 1 else -1)
+        lecture_player().turn(1 if message.get("x") == 1 else -1)
     if message.get("final") and (kind != "seek" or surroundings(page) != before):
         st.rerun()
     if message.get("controls") and page.path:  # a slider shows the player's step, or ends at a job's last one

@@ -16,10 +16,10 @@ import streamlit as st
 
 from dashboard.data.dataset import Dataset
 from dashboard.data.packing import pack, unpack
-from dashboard.files import FILES
-from dashboard.memory import files_of, memory_of, recall
-from dashboard.shell.session import current_viewer
-from dashboard.viewer import VIEWERS
+from dashboard.runtime.files import FILES
+from dashboard.runtime.viewer import VIEWERS
+from dashboard.shell.memory import files_of, memory_of, recall
+from dashboard.shell.session import current_viewer, lecture_player
 
 SCRIPT = Path(__file__).with_name("tab.js").read_text("utf-8")
 
@@ -73,7 +73,7 @@ def _hear(message: Any) -> None:
         # After a reload the old session lingers, with any files that were too large for the tab's storage.
         earlier = VIEWERS.get(str(message.get("session")))
         files = exchange.returned | (files_of(earlier) if earlier else {})
-        recall(viewer, memory, files, in_lectures=st.session_state.get("path") == "lectures")
+        recall(viewer, lecture_player(), memory, files, in_lectures=st.session_state.get("path") == "lectures")
         exchange.recalled, exchange.returned = True, {}
 
 
@@ -83,7 +83,7 @@ def memory_facts() -> dict[str, Any]:
     return {
         "session": viewer.id,
         "time": time.monotonic(),
-        "memory": memory_of(viewer),
+        "memory": memory_of(viewer, lecture_player()),
         "recalled": _exchange().recalled,
     }
 

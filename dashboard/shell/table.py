@@ -4,11 +4,11 @@ from importlib import import_module
 
 import streamlit as st
 
-from dashboard.page import Page
-from dashboard.settings import Rows, Table
-from dashboard.sheet import Sheet
+from dashboard.runtime.sheet import Sheet
 from dashboard.shell.form import Message, component, form
 from dashboard.shell.session import current_viewer
+from dashboard.spec.page import Page
+from dashboard.spec.settings import Rows, Table
 
 HELP = "Type, or paste rows from a spreadsheet."
 

@@ -6,9 +6,9 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.page import Page
 from dashboard.shell import export, share, upload
-from dashboard.shell.session import action, current_viewer
+from dashboard.shell.session import action, current_viewer, lecture_player
+from dashboard.spec.page import Page
 
 
 def toolbar(page: Page) -> None:
@@ -38,7 +38,7 @@ def toolbar(page: Page) -> None:
         if not viewer.presenting:
             tool("Undo", "undo", partial(viewer.undo, page), not viewer.shown_desk.can_undo(page))
             tool("Redo", "redo", partial(viewer.redo, page), not viewer.shown_desk.can_redo(page))
-        tool("Reset", "restart_alt", partial(viewer.reset, page))
+        tool("Reset", "restart_alt", lecture_player().reset if viewer.lecturing else partial(viewer.reset, page))
         tool("Unpin" if pinned else "Pin", "push_pin", pin)
         tool("Share", "qr_code_2", opens(share.dialog))
         if not viewer.presenting:

@@ -11,11 +11,11 @@ import streamlit as st
 from dashboard.data import limits
 from dashboard.data.dataset import Dataset, Roles, pasted_name
 from dashboard.data.setting import Data
-from dashboard.links import State
-from dashboard.page import Page
 from dashboard.shell.form import component
 from dashboard.shell.session import current_viewer
-from dashboard.text import as_markdown, quoted
+from dashboard.spec.links import State
+from dashboard.spec.page import Page
+from dashboard.spec.text import as_markdown, quoted
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,17 +5,17 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.catalogue import PAGES
-from dashboard.chart.component import chart_for_this_run
-from dashboard.links import State
-from dashboard.page import Page
-from dashboard.render import Unfinished
+from dashboard.runtime.render import Unfinished
+from dashboard.shell.chart import chart_for_this_run
 from dashboard.shell.controls import controls
 from dashboard.shell.mirror import mirror
 from dashboard.shell.session import action, current_viewer, go_to
 from dashboard.shell.stage import stage
 from dashboard.shell.toolbar import toolbar
-from dashboard.text import as_markdown
+from dashboard.spec.links import State
+from dashboard.spec.page import Page
+from dashboard.spec.text import as_markdown
+from dashboard.topics import PAGES
 
 
 def show(path: str) -> None:

@@ -10,7 +10,7 @@ import time
 import urllib.request
 from pathlib import Path
 
-from dashboard.catalogue import PAGES, SECTIONS
+from dashboard.topics import PAGES, SECTIONS
 
 ROOT = Path(__file__).resolve().parents[2]
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")

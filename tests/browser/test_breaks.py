@@ -2,7 +2,7 @@
 
 import tomllib
 
-from dashboard.lecture import shipped
+from dashboard.lectures.file import shipped
 from tests.browser.driver import Server
 from tests.browser.latency import Delay
 from tests.browser.test_sharing import WALK, download, upload, use

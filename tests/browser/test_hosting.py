@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from dashboard.assets import FOLDER
+from dashboard.shell.assets import FOLDER
 from tests.browser.driver import ROOT, Server, free_port
 
 BASE = ("--server.baseUrlPath=gausslab", "--server.address=127.0.0.1")

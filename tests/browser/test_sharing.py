@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from dashboard.catalogue import PAGES
-from dashboard.lecture import SHIPPED, shipped
+from dashboard.lectures.file import SHIPPED, shipped
+from dashboard.topics import PAGES
 
 WALK = "time;Höhe\n" + "".join(
     f"{t};{x:.2f}\n".replace(".", ",") for t, x in enumerate(np.sin(np.arange(300) / 9) + np.cos(np.arange(300) ** 2))

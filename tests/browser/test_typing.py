@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from dashboard.lecture import Lecture, Stop, shipped
+from dashboard.lectures.file import Lecture, Stop, shipped
 from tests.browser.driver import Server
 from tests.browser.latency import Delay
 from tests.browser.test_sharing import download, upload, use

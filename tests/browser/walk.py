@@ -13,10 +13,10 @@ from itertools import zip_longest
 
 from playwright.sync_api import Error as BrowserError
 
-from dashboard import links
-from dashboard.catalogue import PAGES
-from dashboard.figures.notes import plain
-from dashboard.settings import Choice, Ladder, Several, Slider, Toggle
+from dashboard.plot.notes import plain
+from dashboard.spec import links
+from dashboard.spec.settings import Choice, LogSlider, Several, Slider, Toggle
+from dashboard.topics import PAGES
 from tests.browser.driver import Server, Tab, chromium
 from tests.browser.latency import Delay
 
@@ -201,7 +201,7 @@ class Walk:
 def agrees(page, key, settings, shown):
     """Whether a control shows its setting."""
     kind, value, slow = page.kinds[key], getattr(settings, key), page.study(settings).slow
-    if isinstance(kind, Slider | Ladder):
+    if isinstance(kind, Slider | LogSlider):
         number = float(shown.replace("−", "-").replace("∞", "inf"))
         if slow and key == slow.shown:  # it ends at the job's last step
             return number <= value

@@ -11,15 +11,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from dashboard import links
-from dashboard.catalogue import PAGES
+from dashboard.chart.standalone import as_html
 from dashboard.data.dataset import Roles, bundled
-from dashboard.data.export import as_csv, as_html
+from dashboard.data.export import as_csv
 from dashboard.data.geography import LocalMap
 from dashboard.data.roles import load
-from dashboard.data.script import as_script
-from dashboard.figures.scene import encode
-from dashboard.render import Renderer, finished_result
+from dashboard.runtime.render import Renderer, finished_result
+from dashboard.runtime.script import as_script
+from dashboard.spec import links
+from dashboard.spec.scene import encode
+from dashboard.topics import PAGES
 from tests.outside import outside
 from tests.pages.helpers import drawn, numbers
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from core import probability_within, radius_holding
-from dashboard.catalogue import PAGES
-from dashboard.render import finished_result
-from dashboard.scenarios.tracking import scores
+from dashboard.runtime.render import finished_result
+from dashboard.topics import PAGES
+from dashboard.topics.tracking.compute import scores
 
 
 def result(path, s, **changes):

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from dashboard.catalogue import PAGES
-from dashboard.figures.scene import encode
-from dashboard.render import finished_result
-from dashboard.settings import Choice, Ladder, Several, Slider, Table, Toggle, settled
+from dashboard.runtime.render import finished_result
+from dashboard.spec.scene import encode
+from dashboard.spec.settings import Choice, LogSlider, Several, Slider, Table, Toggle, settled
+from dashboard.topics import PAGES
 
 PRESETS = [(path, key) for path, page in PAGES.items() for key in page.presets]
 
@@ -45,8 +45,8 @@ def random_value(kind, rng):
 
     if isinstance(kind, Slider):
         return kind.nearest(between(kind.low, kind.high))
-    if isinstance(kind, Ladder):
-        return kind.rungs[round(between(0, len(kind.rungs) - 1))]
+    if isinstance(kind, LogSlider):
+        return kind.positions[round(between(0, len(kind.positions) - 1))]
     if isinstance(kind, Toggle):
         return bool(rng.integers(2))
     if isinstance(kind, Choice):

@@ -5,17 +5,23 @@ from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
+from streamlit.util import calc_hash
 
 import dashboard
-from dashboard.catalogue import PAGES
+from dashboard.topics import PAGES
 from tests.pages.helpers import PRESETS
 
 APP = str(Path(dashboard.__file__).with_name("app.py"))
 
 
+def go_to(app, path):
+    app._page_hash = calc_hash(path)  # `switch_page` takes only pages that are files
+    return app
+
+
 def opened(path, **query):
     app = AppTest.from_file(APP, default_timeout=60).run()
-    app.switch_page(f"views/{path.replace('-', '_')}.py")
+    go_to(app, path)
     app.query_params.update(query)
     assert not app.run().exception
     return app
@@ -66,7 +72,7 @@ def test_a_bad_link_names_what_was_ignored_and_keeps_the_rest():
 
 def test_beta_uses_the_points_of_gp():
     app = opened("gp", points="0_1~1_3~2.5_2")
-    app.switch_page("views/beta.py").run()
+    go_to(app, "beta").run()
     assert state(app, "beta").settings.points == ((0, 1), (1, 3), (2.5, 2))
 
 

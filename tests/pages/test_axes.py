@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dashboard.catalogue import PAGES
-from dashboard.figures.scene import reach
-from dashboard.page import Gesture
-from dashboard.render import finished_result
-from dashboard.settings import changed
-from dashboard.views.home import PAGE as HOME
+from dashboard.plot.axes import reach
+from dashboard.runtime.render import finished_result
+from dashboard.shell.home_figure import PAGE as HOME
+from dashboard.spec.page import Gesture
+from dashboard.spec.settings import changed
+from dashboard.topics import PAGES
 from tests.pages.helpers import drawn, random_settings
 
 ROUNDS = int(os.environ.get("GAUSSLAB_SWEEP", 25))

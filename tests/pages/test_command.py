@@ -11,7 +11,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from dashboard import cli, network
+from dashboard import cli
+from dashboard.shell import network
 
 ROOT = Path(__file__).parents[2]
 LINUX = """Iface\tDestination\tGateway \tFlags\tRefCnt\tUse\tMetric\tMask\t\tMTU\tWindow\tIRTT

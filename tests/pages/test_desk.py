@@ -8,14 +8,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dashboard import links
-from dashboard.catalogue import PAGES
 from dashboard.data.dataset import Dataset, Roles
 from dashboard.data.packing import pack, unpack
-from dashboard.files import FILES
-from dashboard.links import State
-from dashboard.memory import files_of, memory_of, recall
-from dashboard.viewer import Viewer
+from dashboard.lectures.player import LecturePlayer
+from dashboard.runtime.files import FILES
+from dashboard.runtime.viewer import Viewer
+from dashboard.shell.memory import files_of, memory_of, recall
+from dashboard.spec import links
+from dashboard.spec.links import State
+from dashboard.topics import PAGES
 
 GP, BETA, TRACKING, LEARNING = (PAGES[path] for path in ("gp", "beta", "tracking", "learning"))
 
@@ -38,10 +39,11 @@ def open_file(viewer, page, data):
     viewer.open(page, replace(state, settings=replace(state.settings, data=data)))
 
 
-def in_new_session(viewer, new=None):
+def in_new_session(viewer, new=None, lectures=None, new_lectures=None):
     new = new or Viewer()
     files = {digest: unpack(pack(data)) for digest, data in files_of(viewer).items()}
-    recall(new, json.loads(json.dumps(memory_of(viewer))), files, in_lectures=False)
+    memory = json.loads(json.dumps(memory_of(viewer, lectures or LecturePlayer(viewer))))
+    recall(new, new_lectures or LecturePlayer(new), memory, files, in_lectures=False)
     return new
 
 
@@ -130,12 +132,13 @@ def test_a_link_opened_over_remembered_work_can_be_undone():
 def test_a_lecture_leaves_the_pages_alone_and_goes_on_in_a_new_session():
     viewer = Viewer()
     open_file(viewer, TRACKING, a_file(0))
-    viewer.go_to_stop({"lecture": "tracking", "stop": "2"})
+    playing, resumed = LecturePlayer(viewer), LecturePlayer(Viewer())
+    playing.go_to({"lecture": "tracking", "stop": "2"})
     viewer.lecturing = True
     viewer.set(TRACKING, "seed", 77)
-    new = in_new_session(viewer)
+    new = in_new_session(viewer, resumed.viewer, playing, resumed)
     assert viewer.desk.state(TRACKING).data == new.desk.state(TRACKING).data == a_file(0)
-    assert new.podium.position == 1 and new.lecture_desk.state(TRACKING).settings.seed == 77
+    assert resumed.position == 1 and new.lecture_desk.state(TRACKING).settings.seed == 77
 
 
 def test_only_the_latest_files_are_kept():
@@ -150,8 +153,8 @@ def test_only_the_latest_files_are_kept():
 )
 def test_a_senseless_memory_changes_nothing(memory):
     viewer = Viewer()
-    recall(viewer, memory, {}, in_lectures=False)
-    assert viewer.state(GP) == State.of(GP) and not viewer.podium.key
+    recall(viewer, lectures := LecturePlayer(viewer), memory, {}, in_lectures=False)
+    assert viewer.state(GP) == State.of(GP) and not lectures.key
 
 
 def test_a_packed_file_comes_back_whole():

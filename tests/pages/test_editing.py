@@ -8,109 +8,110 @@ from dataclasses import replace
 
 import pytest
 
-from dashboard import links
-from dashboard.catalogue import PAGES
 from dashboard.data.dataset import Dataset, pasted_name
 from dashboard.data.export import as_csv
 from dashboard.data.roles import load
-from dashboard.data.script import as_script
-from dashboard.lecture import STOPS, Lecture, Podium, Stop, shipped
-from dashboard.links import State
-from dashboard.render import finished_result
-from dashboard.settings import Table
-from dashboard.sheet import Sheet
+from dashboard.lectures.draft import Draft
+from dashboard.lectures.file import STOPS, Lecture, Stop, shipped
+from dashboard.runtime.render import finished_result
+from dashboard.runtime.script import as_script
+from dashboard.runtime.sheet import Sheet
 from dashboard.shell.form import _deliver
+from dashboard.spec import links
+from dashboard.spec.links import State
+from dashboard.spec.settings import Table
+from dashboard.topics import PAGES
 
 GP = PAGES["gp"]
 POINTS = Table("Points", {"x": (-1000, 1000), "y": (-1e6, 1e6)}, 1, 5)
 
 
-def podium_of(titles, title="Week 3"):
-    podium = Podium()
-    podium.load(Lecture(title, [Stop(name, "", "", "gp") for name in titles]))
-    return podium
+def draft_of(titles, title="Week 3"):
+    draft = Draft()
+    draft.load(Lecture(title, [Stop(name, "", "", "gp") for name in titles]))
+    return draft
 
 
-def titles(podium):
-    return "".join(stop.title[0] for stop in podium.own.stops)
+def titles(draft):
+    return "".join(stop.title[0] for stop in draft.own.stops)
 
 
 def test_recall_keeps_duplicates_and_new_stops_and_never_brings_back_a_removed_one():
-    memory, podium = podium_of("AAB").memory(), Podium()
-    podium.add(GP, State.of(GP))
-    podium.recall(memory)
-    podium.recall(memory)
-    assert (podium.own.title, titles(podium)) == ("Week 3", "AABG")
-    podium.remove(podium.own.stops[0].id)
-    podium.move(podium.own.stops[1].id, -1)
-    podium.write("", "title", "Week 4")
-    podium.recall(memory)
-    assert (podium.own.title, titles(podium)) == ("Week 4", "BAG")
+    memory, draft = draft_of("AAB").memory(), Draft()
+    draft.add(GP, State.of(GP))
+    draft.recall(memory)
+    draft.recall(memory)
+    assert (draft.own.title, titles(draft)) == ("Week 3", "AABG")
+    draft.remove(draft.own.stops[0].id)
+    draft.move(draft.own.stops[1].id, -1)
+    draft.write("", "title", "Week 4")
+    draft.recall(memory)
+    assert (draft.own.title, titles(draft)) == ("Week 4", "BAG")
 
 
 @pytest.mark.parametrize(
-    ("memory", "expected"), [(podium_of("").memory(), ""), ({"lecture": podium_of("AA").own.dumps()}, "AA")]
+    ("memory", "expected"), [(draft_of("").memory(), ""), ({"lecture": draft_of("AA").own.dumps()}, "AA")]
 )
 def test_recall_takes_a_title_alone_and_a_bare_file(memory, expected):
-    podium = Podium()
-    podium.recall(memory)
-    podium.recall(memory)
-    assert (podium.own.title, titles(podium)) == ("Week 3", expected)
+    draft = Draft()
+    draft.recall(memory)
+    draft.recall(memory)
+    assert (draft.own.title, titles(draft)) == ("Week 3", expected)
 
 
 def test_any_edits_are_undone_and_redone_in_turn():
-    podium, rng, seen = podium_of("ABC"), random.Random(1), []
+    draft, rng, seen = draft_of("ABC"), random.Random(1), []
     for step in range(60):
-        before, stop = podium.own.dumps(), rng.choice(podium.own.stops or [None])
-        edits = [(podium.add, GP, State.of(GP)), (podium.load, shipped("tracking"), step % 3 > 0)]
+        before, stop = draft.own.dumps(), rng.choice(draft.own.stops or [None])
+        edits = [(draft.add, GP, State.of(GP)), (draft.load, shipped("tracking"), step % 3 > 0)]
         if stop:
-            edits += [(podium.move, stop.id, rng.choice((-1, 1))), (podium.remove, stop.id)]
-            edits += [(podium.write, stop.id, "answer", str(step)), (podium.write, "", "title", str(step))]
-        steps, (edit, *arguments) = len(podium.done), rng.choice(edits)
+            edits += [(draft.move, stop.id, rng.choice((-1, 1))), (draft.remove, stop.id)]
+            edits += [(draft.write, stop.id, "answer", str(step)), (draft.write, "", "title", str(step))]
+        steps, (edit, *arguments) = len(draft.done), rng.choice(edits)
         edit(*arguments)
-        if len(podium.done) > steps:
-            seen.append((before, podium.own.dumps()))
+        if len(draft.done) > steps:
+            seen.append((before, draft.own.dumps()))
     for before, _ in seen[::-1]:
-        podium.undo()
-        assert podium.own.dumps() == before
+        draft.undo()
+        assert draft.own.dumps() == before
     for _, after in seen:
-        podium.redo()
-        assert podium.own.dumps() == after
+        draft.redo()
+        assert draft.own.dumps() == after
     assert len(seen) > 50
 
 
 def test_a_run_of_typing_is_one_step_and_a_load_keeps_a_title():
-    podium = podium_of("A", "My lecture")
+    draft = draft_of("A", "My lecture")
     for text in ("W", "Wh", "Why"):
-        podium.write(podium.own.stops[0].id, "question", text, run=1)
-    podium.undo()
-    assert podium.own.stops[0].question == ""
-    podium.load(shipped("tracking"), add=True)
-    podium.load(shipped("gaussians"), add=True)
-    assert podium.own.title == "Tracking"
+        draft.write(draft.own.stops[0].id, "question", text, run=1)
+    draft.undo()
+    assert draft.own.stops[0].question == ""
+    draft.load(shipped("tracking"), add=True)
+    draft.load(shipped("gaussians"), add=True)
+    assert draft.own.title == "Tracking"
 
 
 def test_a_lecture_never_outgrows_what_can_be_loaded():
-    podium = podium_of("A" * STOPS)
+    draft = draft_of("A" * STOPS)
     with pytest.raises(ValueError, match="up to 100 stops"):
-        podium.load(shipped("tracking"), add=True)
+        draft.load(shipped("tracking"), add=True)
     with pytest.raises(ValueError, match="kB"):
-        podium.load(Lecture("Huge", [Stop("", "", "", "gp?" + "x" * 20_000)] * 60))
-    assert titles(podium) == "A" * STOPS
+        draft.load(Lecture("Huge", [Stop("", "", "", "gp?" + "x" * 20_000)] * 60))
+    assert titles(draft) == "A" * STOPS
 
 
 def test_a_message_is_acted_on_once_even_in_the_next_session():
-    def deliver(podium, memory, *numbers):
+    def deliver(draft, memory, *numbers):
         batch = {"memory": memory, "messages": [{"number": number} for number in numbers]}
-        _deliver(json.loads(json.dumps(batch)), podium, lambda message: podium.add(GP, State.of(GP)), {})
+        _deliver(json.loads(json.dumps(batch)), draft, lambda message: draft.add(GP, State.of(GP)), {})
 
-    first, second = podium_of("A"), Podium()
+    first, second = draft_of("A"), Draft()
     deliver(first, None, 1)
     deliver(first, None, 1, 2)
     deliver(second, first.memory(), 2, 3)
     assert (titles(first), titles(second)) == ("AGG", "AGGG")
     for junk in (None, [], {"memory": 3, "messages": 3}, {"memory": {"lecture": "="}, "messages": [{"number": "a"}]}):
-        _deliver(junk, Podium(), pytest.fail, {})
+        _deliver(junk, Draft(), pytest.fail, {})
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from dashboard.figures.notes import fixed, formula, percent, tex
+from dashboard.plot.notes import fixed, formula, percent, tex
 
 
 def cells(matrix):

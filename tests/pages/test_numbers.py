@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from dashboard import links
-from dashboard.catalogue import PAGES
 from dashboard.data.export import as_csv
-from dashboard.data.script import as_script
-from dashboard.lecture import SHIPPED, Lecture, shipped
-from dashboard.render import finished_result
-from dashboard.views.learning import to_tracking
+from dashboard.lectures.file import SHIPPED, Lecture, shipped
+from dashboard.runtime.render import finished_result
+from dashboard.runtime.script import as_script
+from dashboard.spec import links
+from dashboard.topics import PAGES
+from dashboard.topics.learning.page import to_tracking
 from tests.pages.answers import NUMBERS
 from tests.pages.helpers import PRESETS, drawn, numbers
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from core import covariance_2d
-from dashboard.catalogue import PAGES
-from dashboard.figures.marks import RADIUS_95
-from dashboard.page import Gesture
-from dashboard.views.home import PAGE as HOME
+from dashboard.plot.marks import RADIUS_95
+from dashboard.shell.home_figure import PAGE as HOME
+from dashboard.spec.page import Gesture
+from dashboard.topics import PAGES
 
 SHAPES = [
     (PAGES["covariance"], "correlated", "shape", "mean1 mean2 s1 s2 rho", 2),

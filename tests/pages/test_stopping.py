@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dashboard import jobs, links
-from dashboard.catalogue import PAGES
-from dashboard.figures.scene import encode
-from dashboard.render import Renderer
-from dashboard.scenarios.learning import em_steps
-from dashboard.viewer import Viewer
+from dashboard.runtime import jobs
+from dashboard.runtime.render import Renderer
+from dashboard.runtime.viewer import Viewer
+from dashboard.spec import links
+from dashboard.spec.scene import encode
+from dashboard.topics import PAGES
+from dashboard.topics.learning.compute import em_steps
 from tests.pages.helpers import drawn
 
 LEARNING = PAGES["learning"]

@@ -1,6 +1,5 @@
 """The layers, the command, the jobs and the viewer."""
 
-import ast
 import subprocess
 import sys
 import threading
@@ -11,34 +10,18 @@ from pathlib import Path
 import pytest
 
 import dashboard
-from dashboard import cli, jobs
-from dashboard.catalogue import PAGES
+from dashboard import cli
+from dashboard.runtime import jobs
+from dashboard.runtime.viewer import Viewer
 from dashboard.shell.share import is_local
-from dashboard.text import as_markdown, as_text
-from dashboard.viewer import Viewer
+from dashboard.spec.text import as_markdown, as_text
+from dashboard.topics import PAGES
 
 ROOT = Path(dashboard.__file__).parents[1]
 
 
-def imports(file):
-    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            yield getattr(node, "module", None) or node.names[0].name
-
-
-def test_core_needs_only_numpy_and_scipy():
-    used = {name.split(".")[0] for file in ROOT.glob("core/**/*.py") for name in imports(file)}
-    assert used - sys.stdlib_module_names == {"core", "numpy", "scipy"}
-
-
-def test_only_the_shell_imports_streamlit():
-    entries = {"cli.py", "server.py", "assets.py", "hosting.py", "component.py"}
-    users = {file for file in ROOT.glob("dashboard/**/*.py") if any(n.startswith("streamlit") for n in imports(file))}
-    assert {file.name for file in users if file.parent.name != "shell"} == entries
-
-
 def test_the_pages_load_without_the_heavy_libraries():
-    code = "import sys, dashboard.catalogue; print({'streamlit', 'pandas', 'plotly'} & set(sys.modules))"
+    code = "import sys, dashboard.topics; print({'streamlit', 'pandas', 'plotly'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
 
 

@@ -7,15 +7,15 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from dashboard import links
-from dashboard.catalogue import PAGES
 from dashboard.data.setting import Data
-from dashboard.figures.ghost import with_ghost
-from dashboard.figures.scene import encode
-from dashboard.links import State
-from dashboard.page import Gesture
-from dashboard.render import Renderer
-from dashboard.settings import settled
+from dashboard.plot.ghost import with_ghost
+from dashboard.runtime.render import Renderer
+from dashboard.spec import links
+from dashboard.spec.links import State
+from dashboard.spec.page import Gesture
+from dashboard.spec.scene import encode
+from dashboard.spec.settings import settled
+from dashboard.topics import PAGES
 from tests.pages.helpers import PRESETS, drawn, random_settings
 
 ROUNDS = int(os.environ.get("GAUSSLAB_SWEEP", 25))

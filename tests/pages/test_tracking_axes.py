@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dashboard.catalogue import PAGES
-from dashboard.render import finished_result
+from dashboard.runtime.render import finished_result
+from dashboard.topics import PAGES
 from tests.pages.helpers import random_settings
 from tests.pages.test_sweep import ROUNDS, quick
 

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from scipy import integrate, stats
 
-from dashboard.catalogue import PAGES
-from dashboard.lecture import shipped
-from dashboard.render import finished_result
-from dashboard.scenarios.worlds import located
+from dashboard.lectures.file import shipped
+from dashboard.runtime.render import finished_result
+from dashboard.topics import PAGES
+from dashboard.topics.tracking.worlds import located
 from tests.pages.helpers import drawn, numbers, random_settings
 
 SIGMA = PAGES["sigma-points"]

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dashboard import links
-from dashboard.catalogue import PAGES
-from dashboard.links import State
-from dashboard.render import finished_result
-from dashboard.scenarios.worlds import located
-from dashboard.viewer import Viewer
-from dashboard.views.learning import to_tracking
+from dashboard.runtime.render import finished_result
+from dashboard.runtime.viewer import Viewer
+from dashboard.spec import links
+from dashboard.spec.links import State
+from dashboard.topics import PAGES
+from dashboard.topics.learning.page import to_tracking
+from dashboard.topics.tracking.worlds import located
 from tests.pages.helpers import drawn, numbers
 
 TRACKING = PAGES["tracking"]

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from core import gp
-from dashboard import links
-from dashboard.catalogue import PAGES
-from dashboard.render import finished_result
-from dashboard.scenarios.covariance import eigenvalues
-from dashboard.scenarios.points import FIVE
+from dashboard.runtime.render import finished_result
+from dashboard.spec import links
+from dashboard.topics import PAGES
+from dashboard.topics.covariance.compute import eigenvalues
+from dashboard.topics.gp.points import FIVE
 from tests.pages.helpers import drawn, numbers, random_settings
 
 

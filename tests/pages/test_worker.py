@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from dashboard import render, viewer
-from dashboard.catalogue import PAGES
-from dashboard.figures.scene import encode
-from dashboard.worker import Worker
+from dashboard.runtime import render, viewer
+from dashboard.runtime.worker import Worker
+from dashboard.spec.scene import encode
+from dashboard.topics import PAGES
 from tests.pages.helpers import PRESETS
 
 

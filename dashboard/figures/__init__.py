@@ -1,1 +1,0 @@
-"""Results -> scenes: Plotly figures as plain dicts, with their notes. Nothing here knows Streamlit."""

@@ -1,0 +1,1 @@
+"""What the pages' figures share: marks, axes, notes and the theme."""

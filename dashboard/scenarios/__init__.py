@@ -1,1 +1,0 @@
-"""Frozen settings -> results, through `core`. Nothing here knows Streamlit or Plotly."""

@@ -1,0 +1,1 @@
+"""The kernel width that maximises the marginal likelihood, against the noise."""

@@ -1,0 +1,1 @@
+"""Conditionals, marginals and products of Gaussians."""

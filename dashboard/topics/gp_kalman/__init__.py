@@ -1,0 +1,1 @@
+"""A Matérn Gaussian process as a Kalman smoother."""

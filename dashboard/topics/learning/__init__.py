@@ -1,0 +1,1 @@
+"""Learning a state-space model, by EM or from known states."""

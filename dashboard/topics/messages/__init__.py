@@ -1,0 +1,1 @@
+"""The smoother as message passing, as one linear solve, and as Viterbi on a grid."""

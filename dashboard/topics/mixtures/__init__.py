@@ -1,0 +1,1 @@
+"""Mixture priors and switching dynamics."""

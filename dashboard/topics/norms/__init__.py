@@ -1,0 +1,1 @@
+"""p-norms, and the norm that they induce on a matrix."""

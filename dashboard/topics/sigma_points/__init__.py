@@ -1,0 +1,1 @@
+"""A Gaussian through a nonlinear map."""

@@ -1,0 +1,60 @@
+"""The tracking page's one current step, which two players count in frames of their own.
+
+The run's frame is `step`: 0 for the whole run, 1 to T forwards, and then T more backwards if a smoother is shown.
+The close-up's frame is `moment`, with three to a step.
+"""
+
+from dataclasses import replace
+
+from dashboard.topics.tracking.worlds import SMOOTHERS, Settings
+
+PHASES = ("predict", "measure", "update")
+OPENING_STEP = 4  # at which the close-up stands until somebody moves it
+
+
+def passes(s: Settings) -> tuple[str, ...]:
+    """The run player's passes through the steps."""
+    return ("Forwards", "Backwards") if set(s.methods) & set(SMOOTHERS) else ("Forwards",)
+
+
+def run_frame(s: Settings) -> int:
+    """The frame that the run shows."""
+    return min(s.step, len(passes(s)) * s.steps)
+
+
+def run_step(s: Settings) -> int:
+    """The step that the run shows, from 1, or 0 for the whole run."""
+    frame = run_frame(s)
+    return frame if frame <= s.steps else 2 * s.steps + 1 - frame
+
+
+def close_up_step(s: Settings) -> tuple[int, int]:
+    """The step that the close-up shows, from 1, and the index of its phase."""
+    before, phase = divmod(min(s.moment, len(PHASES) * s.steps) - 1, len(PHASES))
+    return before + 1, phase
+
+
+def at_step(s: Settings, step: int, backwards: bool) -> Settings:
+    """Both players at one step. The close-up keeps its phase if it is there already."""
+    step = min(step, s.steps)
+    frame = 2 * s.steps + 1 - step if backwards and len(passes(s)) == 2 else step
+    moment = s.moment if close_up_step(s)[0] == step else len(PHASES) * (step - 1) + 1
+    return replace(s, step=frame, moment=min(moment, len(PHASES) * s.steps))
+
+
+def in_step(before: Settings, after: Settings) -> Settings:
+    """`after`, with both players at the step that the viewer last saw or chose."""
+    backwards = run_frame(before) > before.steps
+    if after.step != before.step:
+        step, backwards = run_step(after), run_frame(after) > after.steps
+    elif after.moment != before.moment:
+        step = close_up_step(after)[0]
+    elif (after.view, after.steps, passes(after)) == (before.view, before.steps, passes(before)):
+        return after
+    elif before.view == "step" and (before.step or close_up_step(before)[0] != OPENING_STEP):
+        step = close_up_step(before)[0]
+    else:
+        step = run_step(before)
+    if not step:  # the whole run has no step of its own
+        return after
+    return at_step(after, step, backwards)

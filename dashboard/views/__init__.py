@@ -1,1 +1,0 @@
-"""One short script for each page: its presets, and which controls go with which figure."""
