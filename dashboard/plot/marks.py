@@ -23,15 +23,15 @@ def _scatter(xy: XY, mode: str, name: str, **more: Any) -> Trace:
     return {"type": "scatter", **points, "mode": mode, "name": name, "hoverinfo": hover, **more}
 
 
-def line(xy: XY, style: Style, name: str = "", fill: float = 0, ghost: bool = True) -> Trace:
-    """A curve, in which NaN is a break. `fill` is the opacity inside it; `ghost` keeps it when pinned."""
+def line(xy: XY, style: Style, name: str = "", fill: float = 0, is_result: bool = True) -> Trace:
+    """A curve, in which NaN is a break. `fill` is the opacity inside it; a result stays when pinned."""
     filled = {"fill": "toself", "fillcolor": faint(style.color, fill), "hoveron": "points"} if fill else {}
-    return _scatter(xy, "lines", name, line=style._asdict(), meta={"ghost": ghost}, **filled)
+    return _scatter(xy, "lines", name, line=style._asdict(), meta={"is_result": is_result}, **filled)
 
 
 def guide(xy: XY, style: Style, name: str = "", fill: float = 0) -> Trace:
-    """A line that is not a result, and so leaves no ghost."""
-    return line(xy, style, name, fill, ghost=False)
+    """A line that is not a result, and so does not stay when pinned."""
+    return line(xy, style, name, fill, is_result=False)
 
 
 def joined(curves: ArrayLike) -> tuple[Array, Array]:

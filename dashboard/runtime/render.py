@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from threading import Lock
 from typing import Any, NamedTuple
 
-from dashboard.plot.ghost import with_ghost
+from dashboard.plot.pinned import with_pinned
 from dashboard.runtime.jobs import Watcher, drawing
 from dashboard.runtime.worker import WORKER
 from dashboard.spec.page import Page
@@ -61,7 +61,7 @@ class _Request:
 
     def scene(self) -> Scene:
         scene = self.page.study(self.settings).draw(self.settings, self.result())
-        return with_ghost(scene, self.ghost) if self.ghost else scene
+        return with_pinned(scene, self.ghost) if self.ghost else scene
 
 
 @lru_cache(SCENES)

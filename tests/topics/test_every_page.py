@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import pytest
 
 from dashboard.data.setting import Data
-from dashboard.plot.ghost import with_ghost
+from dashboard.plot.pinned import with_pinned
 from dashboard.runtime.render import Renderer
 from dashboard.spec import links
 from dashboard.spec.links import State
@@ -48,7 +48,7 @@ def test_presets_are_valid_plotly_with_labelled_axes(path, preset):
     settings = PAGES[path].start(preset)
     assert settled(settings) == settings
     scene = drawn(PAGES[path], settings)
-    for panel in with_ghost(scene, scene).panels:
+    for panel in with_pinned(scene, scene).panels:
         figure = go.Figure(panel.traces, panel.layout)
         assert all(axis.title.text or axis.visible is False for axis in (figure.layout.xaxis, figure.layout.yaxis))
 

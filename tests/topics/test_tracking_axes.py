@@ -20,7 +20,7 @@ def is_result(trace):
         return False
     if trace["mode"] == "markers":
         return np.max(trace["marker"]["size"]) > 3
-    return trace["mode"] == "none" or trace.get("meta", {}).get("ghost", False)
+    return trace["mode"] == "none" or trace.get("meta", {}).get("is_result", False)
 
 
 def outside(page, settings):
