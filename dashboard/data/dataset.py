@@ -45,6 +45,7 @@ class Dataset:
     clock: str = ""  # a key of SECONDS_IN, or "" if `along` is plain numbers
     offset: int | None = None  # of the dates' time zone from UTC, in minutes
     bundled: str = ""
+    fingerprint: str = ""  # of the rows that it lacks, which tells files of one name apart; "" if not known
     options: tuple[tuple[str, object], ...] = ()  # with which `read_table` read the file
 
     @property
@@ -68,12 +69,20 @@ class Dataset:
 
     def without_rows(self) -> "Dataset":
         """What a link may say of a file that its owner has not shared."""
-        return self if self.bundled else Dataset(self.name, self.roles)
+        if self.bundled or not self.rows:
+            return self
+        return Dataset(self.name, self.roles, fingerprint=self.digest[:3].hex())
+
+    def is_named_by(self, named: "Dataset") -> bool:
+        """Whether this is the file for which a data set without rows stands."""
+        own = self.without_rows()
+        return (own.name, own.roles) == (named.name, named.roles) and named.fingerprint in ("", own.fingerprint)
 
     @cached_property
     def digest(self) -> bytes:
         """Equal for equal data sets, and for no others."""
-        facts = repr((self.name, self.roles, self.group_names, self.clock, self.offset, self.bundled)).encode()
+        parts = self.name, self.roles, self.group_names, self.clock, self.offset, self.bundled, self.fingerprint
+        facts = repr(parts).encode()
         arrays = (np.where(np.isnan(array), np.inf, array) + 0.0 for array in (self.along, self.values, self.groups))
         return hashlib.sha256(facts + b"".join(array.tobytes() for array in arrays)).digest()
 

@@ -58,6 +58,8 @@ class Data(Kind):
 def content_of(data: Dataset) -> dict[str, Any]:
     """What a data set is made of, as plain values and arrays. Each value column is a row of `values`."""
     content: dict[str, Any] = {"name": data.name, "roles": data.roles}
+    if data.fingerprint:
+        content["fingerprint"] = data.fingerprint
     if data.rows:
         content |= {key: getattr(data, key) for key in ("clock", "offset", "group_names")}
         content |= {key: getattr(data, key).T for key in ("along", "values", "groups")}
@@ -68,7 +70,7 @@ def rebuilt(content: dict[str, Any], most_rows: int) -> Dataset:
     """A data set from `content_of`, which anyone may have written."""
     along_name, first, second, group, pick, geographic = content["roles"]
     roles = Roles(*(str(name)[:80] for name in (along_name, first, second, group, pick)), bool(geographic))  # type: ignore[call-arg, arg-type]
-    data = Dataset(str(content["name"])[:200], roles)
+    data = Dataset(str(content["name"])[:200], roles, fingerprint=str(content.get("fingerprint", ""))[:6])
     if "along" not in content:
         return data
     along, values = np.array(content["along"], float), np.array(content["values"], float).T

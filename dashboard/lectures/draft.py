@@ -40,9 +40,13 @@ class Draft:
         """Where a stop is now, or a KeyError if it has gone."""
         return {stop.id: position for position, stop in enumerate(self.own.stops)}[stop_id]
 
-    def add(self, page: Page, state: State) -> int:
-        """Append a stop, and give its number."""
-        stop = Stop(f"{page.title}: {page.preset(state.preset).label}", "", "", links.write(page, state))
+    def add(self, page: Page, state: State, with_rows: bool = False) -> int:
+        """Append a stop, and give its number. With `with_rows` it holds the user's rows, though their links do not."""
+        if with_rows:
+            link = links.write(page, replace(state, shared=state.data), private="1")
+        else:
+            link = links.write(page, state)
+        stop = Stop(f"{page.title}: {page.preset(state.preset).label}", "", "", link)
         self._change("adding a stop", replace(self.own, stops=[*self.own.stops, stop]))
         return len(self.own.stops)
 

@@ -1,6 +1,6 @@
 """The files that one viewer has opened. Links and lecture stops only name a file, and find its rows here."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -16,28 +16,25 @@ class OpenFiles:
     def __init__(self) -> None:
         self.by_digest: dict[str, Dataset] = {}
 
-    def add(self, data: Dataset | None) -> None:
-        """Keep a user's file, or note that it was used again."""
+    def add(self, data: Dataset | None, in_use: Collection[Dataset | None] = ()) -> None:
+        """Keep a user's file, or note that it was used again. Those `in_use` are never let go."""
         if data is None or not data.rows or data.bundled:
             return
         files = self.by_digest
         files.pop(data.digest.hex(), None)
+        for digest in [digest for digest, old in files.items() if old not in in_use]:
+            if len(files) >= FILES or data.rows + sum(old.rows for old in files.values()) > ROWS:
+                del files[digest]
         files[data.digest.hex()] = data
-        while len(files) > FILES or sum(each.rows for each in files.values()) > ROWS:
-            del files[next(iter(files))]
 
-    def fill(self, state: State, preferred: Iterable[Dataset | None] = (None, None)) -> State:
-        """`state` with the rows of the files that its settings and its pin only name.
+    def fill(self, state: State) -> State:
+        """`state` with the rows of the files that its settings and its pin only name, if they are here."""
+        return replace(state, settings=self._filled(state.settings), pinned=self._filled(state.pinned))
 
-        Files can have one name, so `preferred` gives the first choice for each. Then the latest counts.
-        """
-        settings, pinned = map(self._filled, (state.settings, state.pinned), preferred)
-        return replace(state, settings=settings, pinned=pinned)
-
-    def _filled(self, settings: Any, preferred: Dataset | None) -> Any:
+    def _filled(self, settings: Any) -> Any:
         named = getattr(settings, "data", None)
         if named is not None and not named.rows:
-            for data in (preferred, *reversed(self.by_digest.values())):
-                if data is not None and data.rows and data.without_rows() == named:
+            for data in reversed(self.by_digest.values()):
+                if data.is_named_by(named):
                     return replace(settings, data=data)
         return settings

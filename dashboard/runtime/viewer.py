@@ -66,17 +66,18 @@ class Viewer:
     def open(self, page: Page, state: State, edit: bool = True, series: str = "") -> None:
         """Put a page in a state, as one step that can be undone. See `Desk.open`."""
         self.end_gesture()
-        if state.data != state.shared:  # rows that came in a link may be anyone's
-            self.files.add(state.data)
         self.shown_desk.open(page, state, edit, series)
+        self._keep_files(state)
 
-    def with_files(self, page: Page, state: State) -> State:
-        """`state`, with the rows of a file that it only names, if this viewer has that file."""
-        return self.files.fill(state, self.desk.state(page).datasets)
+    def _keep_files(self, state: State) -> None:
+        in_use = [data for each in self.desk.states.values() for data in each.datasets]
+        for data in state.datasets:
+            if data != state.shared:  # those rows are in the link, and may be anyone's
+                self.files.add(data, in_use)
 
     def follow(self, page: Page, state: State, notices: list[str]) -> None:
         """Open a link."""
-        self.open(page, self.with_files(page, state), edit=False)
+        self.open(page, self.files.fill(state), edit=False)
         self.notices = notices
 
     def choose_preset(self, page: Page, preset: str) -> None:
@@ -104,11 +105,13 @@ class Viewer:
         """Go back one step."""
         self.end_gesture()
         self.shown_desk.undo(page)
+        self._keep_files(self.state(page))
 
     def redo(self, page: Page) -> None:
         """Go forward one step, after Undo."""
         self.end_gesture()
         self.shown_desk.redo(page)
+        self._keep_files(self.state(page))
 
     def stop_job(self, page: Page) -> None:
         """Stop the slow part, and keep what it has found if that is of use."""
@@ -119,7 +122,8 @@ class Viewer:
     def show_stop(self, name: str, page: Page, state: State, notices: list[str]) -> None:
         """Put a lecture's stop on a fresh desk of its own."""
         self.lecture_desk, self.stop_name, self.notices = Desk(), name, notices
-        self.lecture_desk.states[page.path] = self.with_files(page, state)
+        self.lecture_desk.states[page.path] = self.files.fill(state)
+        self._keep_files(state)
         self.end_gesture()
 
     def _asked(self, page: Page, message: dict[str, Any]) -> Any:

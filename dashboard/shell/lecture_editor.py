@@ -96,7 +96,7 @@ def _load(draft: Draft, message: Message) -> Message | None:
 def _picture(stop: Stop) -> Message:
     """A stop's scene, or words to stand in for it. A slow job gets a moment, and is then given up."""
     page, state, _ = stop.opened()
-    settings = current_viewer().with_files(page, state).settings
+    settings = current_viewer().files.fill(state).settings
     if (data := getattr(settings, "data", None)) and not data.rows:
         return {"words": f"Needs {quoted(data.name)}"}
     renderer = Renderer()

@@ -93,13 +93,18 @@ def _add_to_lecture(page: Page) -> None:
     """The button, which adds this figure once however often it is clicked."""
     viewer = current_viewer()
     state, added = viewer.state(page), st.session_state.added_stop
-    if st.button("Add to my lecture", icon=":material/playlist_add:") and not (added and added[0] == state):
+    data, with_rows = state.data, False
+    is_private = data is not None and not data.bundled and data != state.shared
+    if is_private and 0 < data.rows <= LINK_ROWS:
+        with_rows = st.checkbox(f"Keep the {data.rows} rows in my lecture and its file", value=True)
+    figure = state, with_rows
+    if st.button("Add to my lecture", icon=":material/playlist_add:") and not (added and added[0] == figure):
         try:
-            added = st.session_state.added_stop = state, lecture_player().draft.add(page, state)
+            added = st.session_state.added_stop = figure, lecture_player().draft.add(page, state, with_rows)
         except ValueError as error:
             st.error(as_markdown(str(error)))
-    if added and added[0] == state:
+    if added and added[0] == figure:
         done = f"It is stop {added[1]} of your lecture, under Lectures."
-        if state.data and not state.data.bundled and state.data != state.shared:
-            done += f" Like the link, it only names {quoted(state.data.name)}: another tab will ask for that file."
+        if is_private and not with_rows:
+            done += f" Like the link, it only names {quoted(data.name)}: keep that, as another tab will ask for it."
         st.success(as_markdown(done))

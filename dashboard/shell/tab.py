@@ -16,9 +16,9 @@ import streamlit as st
 
 from dashboard.data.dataset import Dataset
 from dashboard.data.packing import pack, unpack
-from dashboard.runtime.files import FILES
+from dashboard.runtime.files import FILES, ROWS
 from dashboard.runtime.viewer import VIEWERS
-from dashboard.shell.memory import files_of, memory_of, recall
+from dashboard.shell.memory import memory_of, recall
 from dashboard.shell.session import current_viewer, lecture_player
 
 SCRIPT = Path(__file__).with_name("tab.js").read_text("utf-8")
@@ -65,14 +65,15 @@ def _hear(message: Any) -> None:
     viewer.end_gesture()
     if exchange.recalled:
         return
-    if isinstance(packed := message.get("file"), str) and len(exchange.returned) < 2 * FILES:
+    has_room = len(exchange.returned) < 2 * FILES and sum(data.rows for data in exchange.returned.values()) < 3 * ROWS
+    if isinstance(packed := message.get("file"), str) and has_room:
         with suppress(ValueError):  # the page then asks for the file by name
             data = unpack(packed)
             exchange.returned[data.digest.hex()] = data
     if isinstance(memory := message.get("memory"), dict):
         # After a reload the old session lingers, with any files that were too large for the tab's storage.
         earlier = VIEWERS.get(str(message.get("session")))
-        files = exchange.returned | (files_of(earlier) if earlier else {})
+        files = exchange.returned | (earlier.files.by_digest if earlier else {})
         recall(viewer, lecture_player(), memory, files, in_lectures=st.session_state.get("path") == "lectures")
         exchange.recalled, exchange.returned = True, {}
 
@@ -97,7 +98,7 @@ def keep_memory(name: str) -> None:
 @st.fragment
 def keep_files() -> None:
     """Tell the tab which files to keep, and send the one that it asks for."""
-    exchange, files = _exchange(), files_of(current_viewer())
+    exchange, files = _exchange(), current_viewer().files.by_digest
     wanted, exchange.wanted = exchange.wanted, ""
     packed = {"digest": wanted, "packed": pack(files[wanted])} if wanted in files else None
 

@@ -1,7 +1,8 @@
 """Settings <-> URL. Links are stored data: every later release must open them whole.
 
 Format 1 is `v=1&preset=KEY&<every setting>&end=1`. A pinned result adds `pin=1`, and `pin.<key>`
-for each setting in which it differs. Without `end`, the link was cut.
+for each setting in which it differs. Without `end`, the link was cut. A lecture file's link may add
+`private=1`: it holds the user's rows, but they have not agreed to show them in the address bar or under Share.
 """
 
 from collections.abc import Mapping
@@ -10,11 +11,11 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from dashboard.spec.page import Page
-from dashboard.spec.settings import Slider, settled
+from dashboard.spec.settings import Slider, link_keys, settled
 from dashboard.spec.text import quoted
 
 VERSION = "1"
-NOT_SETTINGS = {"v", "preset", "pin", "end", "present", "lecture", "stop", "answer", "page"}
+NOT_SETTINGS = {"v", "preset", "pin", "end", "present", "lecture", "stop", "answer", "page", "private"}
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,8 @@ def encode(page: Page, state: State, /, **extra: str) -> dict[str, str]:
     """The query parameters that spell out `state`."""
 
     def spelled(settings: Any) -> dict[str, str]:
-        return {key: kind.in_link(getattr(settings, key), state.shared) for key, kind in page.kinds.items()}
+        keys = link_keys(page.settings)
+        return {keys[name]: kind.in_link(getattr(settings, name), state.shared) for name, kind in page.kinds.items()}
 
     values = spelled(state.settings)
     if state.pinned is not None:
@@ -74,18 +76,18 @@ def decode(page: Page, query: Mapping[str, str]) -> tuple[State, list[str]]:
 
     def read(start: Any, prefix: str) -> Any:
         """The values as written, before they are fitted to each other."""
-        values = {}
-        for key, kind in page.kinds.items():
-            if (text := query.pop(prefix + key, None)) is not None:
+        values, keys = {}, {name: prefix + key for name, key in link_keys(page.settings).items()}
+        for name, kind in page.kinds.items():
+            if (text := query.pop(keys[name], None)) is not None:
                 try:
-                    values[key] = kind.decode(text)
+                    values[name] = kind.decode(text)
                 except ValueError as error:
-                    notices.append(f"{quoted(f'{prefix}{key}={text}')} was ignored: it {error}.")
+                    notices.append(f"{quoted(f'{keys[name]}={text}')} was ignored: it {error}.")
         written = replace(start, **values)
         fitted = settled(written)
-        for key, value in values.items():
-            if getattr(fitted, key) != value and not isinstance(page.kinds[key], Slider):  # which stops at its end
-                notices.append(f"{quoted(f'{prefix}{key}={value}')} was ignored: it does not suit the rest.")
+        for name, value in values.items():
+            if getattr(fitted, name) != value and not isinstance(page.kinds[name], Slider):  # which stops at its end
+                notices.append(f"{quoted(f'{keys[name]}={value}')} was ignored: it does not suit the rest.")
         return written
 
     start = {key: kind.if_lacking(getattr(state.settings, key), query) for key, kind in page.kinds.items()}
@@ -95,7 +97,8 @@ def decode(page: Page, query: Mapping[str, str]) -> tuple[State, list[str]]:
     if unknown := [key for key in query if key not in NOT_SETTINGS]:
         notices.append(f"Ignored, as this page has no such setting: {', '.join(map(quoted, unknown[:8]))}.")
     data = getattr(settings, "data", None)
-    return State(settings, state.preset, pinned, data if data and data.rows else None), notices
+    is_shared = data is not None and data.rows > 0 and query.get("private") != "1"
+    return State(settings, state.preset, pinned, data if is_shared else None), notices
 
 
 def write(page: Page, state: State, /, **extra: str) -> str:

@@ -2,8 +2,8 @@
 
     rho: float = Slider("Correlation ρ", -0.99, 0.99, 0.01).at(0.6)
 
-Its widget, its form in a link and its validation all follow from that. The field's name and the
-keys of a choice are stored in users' links, so they never change; labels may.
+Its widget, its form in a link and its validation all follow from that. Its key in links (the field's
+name, unless `at` is given another) and the keys of a choice are stored by users, so they never change.
 """
 
 import math
@@ -24,9 +24,9 @@ class Kind:
     help: str | None = None
     when: Callable[[Any], object] = lambda settings: True
 
-    def at(self, default: Any) -> Any:
-        """The dataclass field, with its default."""
-        return field(default=default, metadata={"kind": self})
+    def at(self, default: Any, key: str = "") -> Any:
+        """The dataclass field, with its default. `key` is its key in links, if that is not the field's name."""
+        return field(default=default, metadata={"kind": self, "key": key})
 
     def encode(self, value: Any) -> str:
         """The value as it stands in a link."""
@@ -214,6 +214,11 @@ class Table(Kind):
 def kinds(settings_type: type) -> dict[str, Kind]:
     """Each setting of a page, by key."""
     return {item.name: item.metadata["kind"] for item in fields(settings_type)}
+
+
+def link_keys(settings_type: type) -> dict[str, str]:
+    """The key in links of each setting of a page, by the field's name."""
+    return {item.name: item.metadata["key"] or item.name for item in fields(settings_type)}
 
 
 def changed(settings: S, **changes: Any) -> S:

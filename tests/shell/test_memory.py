@@ -8,10 +8,11 @@ import pytest
 
 from dashboard.data.dataset import Dataset, Roles
 from dashboard.data.packing import pack, unpack
+from dashboard.lectures.file import Lecture
 from dashboard.lectures.player import LecturePlayer
 from dashboard.runtime.files import FILES
 from dashboard.runtime.viewer import Viewer
-from dashboard.shell.memory import files_of, memory_of, recall
+from dashboard.shell.memory import memory_of, recall
 from dashboard.spec import links
 from dashboard.spec.links import State
 from dashboard.topics import PAGES
@@ -39,7 +40,7 @@ def open_file(viewer, page, data):
 
 def in_new_session(viewer, new=None, lectures=None, new_lectures=None):
     new = new or Viewer()
-    files = {digest: unpack(pack(data)) for digest, data in files_of(viewer).items()}
+    files = {digest: unpack(pack(data)) for digest, data in viewer.files.by_digest.items()}
     memory = json.loads(json.dumps(memory_of(viewer, lectures or LecturePlayer(viewer))))
     recall(new, new_lectures or LecturePlayer(new), memory, files, in_lectures=False)
     return new
@@ -94,7 +95,9 @@ def test_only_the_latest_files_are_kept():
     viewer = Viewer()
     for seed in range(FILES + 3):
         open_file(viewer, TRACKING, a_file(seed, f"{seed}.csv"))
-    assert [data.name for data in files_of(viewer).values()].count("2.csv") == 0 and len(files_of(viewer)) == FILES
+    assert [data.name for data in viewer.files.by_digest.values()].count("2.csv") == 0 and len(
+        viewer.files.by_digest
+    ) == FILES
 
 
 @pytest.mark.parametrize(
@@ -104,3 +107,27 @@ def test_a_senseless_memory_changes_nothing(memory):
     viewer = Viewer()
     recall(viewer, lectures := LecturePlayer(viewer), memory, {}, in_lectures=False)
     assert viewer.state(GP) == State.of(GP) and not lectures.key
+
+
+def test_a_file_on_a_page_outlasts_any_number_of_later_ones():
+    viewer = Viewer()
+    open_file(viewer, LEARNING, a_file(99))
+    for seed in range(FILES + 3):
+        open_file(viewer, TRACKING, a_file(seed))
+    assert in_new_session(viewer).state(LEARNING).data == a_file(99)
+
+
+@pytest.mark.parametrize("with_rows", [False, True])
+def test_each_stop_shows_its_own_file_though_they_share_a_name(with_rows):
+    lectures = LecturePlayer(viewer := Viewer())
+    for seed in range(2):
+        open_file(viewer, TRACKING, a_file(seed))
+        lectures.draft.add(TRACKING, viewer.state(TRACKING), with_rows)
+    next_day = LecturePlayer(Viewer())
+    open_file(next_day.viewer, TRACKING, a_file(1))
+    next_day.draft.load(Lecture.loads(lectures.draft.own.dumps()))
+    for player in (lectures, next_day):
+        player.go_to({"lecture": "own"})
+        state = player.viewer.lecture_desk.state(TRACKING)
+        assert state.data == (a_file(0) if with_rows or player is lectures else a_file(0).without_rows())
+        assert not links.decode(TRACKING, links.encode(TRACKING, state))[0].data.rows  # the address holds no rows
