@@ -12,7 +12,7 @@ from dashboard.data.dataset import Dataset
 from dashboard.data.setting import Data
 from dashboard.spec.page import Numbers
 from dashboard.spec.settings import Choice, LogSlider, Seed, Slider, Toggle
-from dashboard.topics.norms.compute import ORDERS
+from dashboard.topics.norms.settings import ORDERS
 
 VIEWS = {"shape": "Contours", "balls": "Norm balls", "gallery": "Gallery of ρ", "surface": "3-D density"}
 GALLERY = (-0.9, -0.6, -0.3, 0.0, 0.3, 0.6, 0.9)

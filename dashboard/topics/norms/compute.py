@@ -1,7 +1,10 @@
-"""p-norm balls, and the norm that they induce on a 2×2 matrix."""
+"""The numbers of the norms page: p-norm balls, and the norm that they induce on a 2×2 matrix.
+
+Each view has a result, a function that computes it from the settings, and one that lists it as the columns of the
+CSV export. Nothing here draws. The exported script is a copy of these functions.
+"""
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,58 +12,60 @@ import numpy as np
 from core import induced_norm, unit_ball
 from core.batch import Array
 from dashboard.spec.page import Numbers
-from dashboard.spec.settings import Choice, LogSlider, Slider, Toggle
+from dashboard.topics.norms.settings import Settings, matrix_of
 
-ORDERS = (*sorted({tenth / 10 for tenth in range(1, 51)} | {0.25, 0.75}), math.inf)
-GALLERY = (*(quarter / 4 for quarter in range(1, 21)), math.inf)
-LIMIT = 3.0  # of each entry of the matrix
+GALLERY_ORDERS = (*(quarter / 4 for quarter in range(1, 21)), math.inf)  # 0.25, 0.5, …, 5 and ∞
 
 
-class Radius(Slider):
-    """It ends at 12, or as much further as it takes to reach the norm, which grows as 2^(1/p)."""
+class InducedNorm(NamedTuple):
+    """A matrix, what it does to the unit q-ball, and its norm."""
 
-    def highest(self, settings: "Settings") -> float:
-        needed = max(settings.radius, induced(settings).norm, 12)
-        return 12.0 * 2 ** math.ceil(math.log2(needed / 12))
-
-
-@dataclass(frozen=True)
-class Settings:
-    view: str = Choice("View", {"induced": "Induced norm", "gallery": "Gallery"}).at("induced")
-    radius: float = Radius("Radius r", 0.05, 12.0 * 2**9, 0.01).at(1.6)
-    p: float = LogSlider("Order p", ORDERS).at(2.0)
-    q: float = LogSlider("Order q, of the unit ball", ORDERS).at(2.0)
-    reveal: bool = Toggle("Reveal the norm").at(False)
-    a11: float = Slider("a₁₁", -LIMIT, LIMIT, 0.05).at(1.8)
-    a12: float = Slider("a₁₂", -LIMIT, LIMIT, 0.05).at(-0.9)
-    a21: float = Slider("a₂₁", -LIMIT, LIMIT, 0.05).at(0.9)
-    a22: float = Slider("a₂₂", -LIMIT, LIMIT, 0.05).at(-1.5)
+    matrix: Array  # A, (2, 2)
+    ball: Array  # (N, 2): points x with ‖x‖_q = 1, in order round the origin
+    image: Array  # (N, 2): Ax for each of them
+    norm: float  # the largest ‖Ax‖_p on that ball
+    maximizer: Array  # (2,): an x that attains it
 
 
-class Induced(NamedTuple):
-    matrix: Array
-    ball: Array  # the unit q-ball
-    norm: float
-    vector: Array  # on that ball, and stretched the most
+def compute_induced_norm(settings: Settings) -> InducedNorm:
+    """‖A‖ = max ‖Ax‖_p / ‖x‖_q, for the matrix and the two orders in `settings`."""
+    matrix = matrix_of(settings)
+    ball = unit_ball(settings.q)
+    norm, maximizer = induced_norm(matrix, source=settings.q, target=settings.p)
+    return InducedNorm(matrix, ball, ball @ matrix.T, norm, maximizer)
 
 
-def induced(s: Settings) -> Induced:
-    """max ‖Ax‖_p / ‖x‖_q."""
-    matrix = np.array([[s.a11, s.a12], [s.a21, s.a22]])
-    return Induced(matrix, unit_ball(s.q), *induced_norm(matrix, source=s.q, target=s.p))
+def induced_norm_columns(settings: Settings, result: InducedNorm) -> Numbers:
+    """The result as named columns, which may differ in length: the norm, its x, the ball and its image."""
+    return {
+        "induced norm": result.norm,
+        "attained at": result.maximizer,
+        "x1": result.ball[:, 0],
+        "x2": result.ball[:, 1],
+        "Ax1": result.image[:, 0],
+        "Ax2": result.image[:, 1],
+    }
 
 
-def induced_numbers(s: Settings, result: Induced) -> Numbers:
-    """The norm and its vector, then the ball and its image."""
-    curves = zip(("x1", "x2", "Ax1", "Ax2"), [*result.ball.T, *result.matrix @ result.ball.T])
-    return {"induced norm": result.norm, "attained at": result.vector, **dict(curves)}
+class Gallery(NamedTuple):
+    """K unit balls: one for each of GALLERY_ORDERS, and last the one for the slider's p."""
+
+    orders: Array  # (K,)
+    balls: Array  # (K, N, 2): points x with ‖x‖_p = 1
 
 
-def ball_gallery(s: Settings) -> Array:
-    """Unit balls (22, points, 2): one for each p of the gallery, and last that of the slider."""
-    return np.array([unit_ball(p, 32) for p in (*GALLERY, s.p)])
+def compute_gallery(settings: Settings) -> Gallery:
+    """The unit balls of the gallery, and that of `settings.p`."""
+    orders = np.array([*GALLERY_ORDERS, settings.p])
+    balls = np.array([unit_ball(p, per_quadrant=32) for p in orders])
+    return Gallery(orders, balls)
 
 
-def gallery_numbers(s: Settings, balls: Array) -> Numbers:
-    """Points along each ball."""
-    return {"p": np.repeat([*GALLERY, s.p], balls.shape[1]), "x1": balls[..., 0], "x2": balls[..., 1]}
+def gallery_columns(settings: Settings, result: Gallery) -> Numbers:
+    """The result as named columns, with a row for each point of each ball."""
+    points_per_ball = result.balls.shape[1]
+    return {
+        "p": np.repeat(result.orders, points_per_ball),
+        "x1": result.balls[..., 0],
+        "x2": result.balls[..., 1],
+    }

@@ -1,77 +1,95 @@
-"""The norms page."""
+"""The norms page, put together: its gestures, its hints, its presets, and a study for each view."""
 
 import math
 
 from dashboard.spec.page import Gesture, Page, Preset, Study
 from dashboard.spec.settings import changed
-from dashboard.topics.norms import compute, figure
-from dashboard.topics.norms.compute import LIMIT, Settings
+from dashboard.topics.norms import compute, equations, figure
+from dashboard.topics.norms.settings import LARGEST_ENTRY, Settings
+
+MATRIX_ENTRIES = ("a11", "a12", "a21", "a22")
 
 
-def touch(s: Settings, gesture: Gesture) -> Settings:
-    """Drag the radius, or a column of the matrix. At the sliders' limit a column keeps its direction."""
+def on_gesture(settings: Settings, gesture: Gesture) -> Settings:
+    """The settings after a drag of the radius, or of a column of A. `changed` rounds to the sliders' steps."""
     if gesture.target == "radius":
-        return changed(s, radius=gesture.x)
-    first, second = {"column1": ("a11", "a21"), "column2": ("a12", "a22")}[gesture.target]
-    excess = max(1, abs(gesture.x) / LIMIT, abs(gesture.y) / LIMIT)
-    return changed(s, **{first: gesture.x / excess, second: gesture.y / excess})
+        return changed(settings, radius=gesture.x)
+
+    # A column that is dragged past the sliders' limit is shortened, and keeps its direction.
+    excess = max(1, abs(gesture.x) / LARGEST_ENTRY, abs(gesture.y) / LARGEST_ENTRY)
+    x, y = gesture.x / excess, gesture.y / excess
+    if gesture.target == "column1":
+        return changed(settings, a11=x, a21=y)
+    return changed(settings, a12=x, a22=y)
 
 
-def general_hint(s: Settings) -> str:
-    """What to try in the view on show."""
-    if s.view == "gallery":
+def general_hint(settings: Settings) -> str:
+    """The sentence over the figure, in Markdown. It is true at any `settings`, and names controls in bold."""
+    if settings.view == "gallery":
         return "Sweep **p** from star through diamond and circle to square."
-    if s.reveal:
+    if settings.reveal:
         return "The amber ball is the smallest that holds the image. Change **p** and **q**, or drag the columns."
     return "Move **r** until the dashed ball just holds the image, then reveal the norm. Drag the columns too."
 
 
-def cusps_hint(s: Settings) -> str:
-    """True while p is below 1."""
-    if s.view == "induced" and s.p < 1:
+def cusps_hint(settings: Settings) -> str:
+    """A sentence on cusps while p is below 1, and else the general hint."""
+    if settings.view == "induced" and settings.p < 1:
         return "With **p** below 1 the ball has cusps, and must grow large to hold anything off the axes."
-    return general_hint(s)
+    return general_hint(settings)
 
 
-MATRIX = ("a11", "a12", "a21", "a22")
+# The first preset is the default. A fixed hint gives way to the general one when the viewer changes
+# any setting that is not listed in `despite`.
+PRESETS = {
+    "spectral": Preset("Fit by eye", general_hint, changes={}),
+    "columns": Preset(
+        "1 to 1",
+        "The corners of the 1-ball land on the columns, so this norm is the largest column sum of |aᵢⱼ|.",
+        changes={"p": 1.0, "q": 1.0, "radius": 2.0},
+        despite=("radius", "reveal", *MATRIX_ENTRIES),
+    ),
+    "rows": Preset(
+        "∞ to ∞",
+        "Both balls are squares, so this norm is the largest row sum of |aᵢⱼ|.",
+        changes={"p": math.inf, "q": math.inf, "radius": 2.0},
+        despite=("radius", "reveal", *MATRIX_ENTRIES),
+    ),
+    "cusps": Preset("Below 1", cusps_hint, changes={"p": 0.7, "q": 0.5, "radius": 3.0}),
+    "singular": Preset(
+        "Singular",
+        "Parallel columns flatten the ball to a segment. The matrix still has a norm.",
+        changes={"a12": -1.2, "a22": -0.6, "reveal": True},
+        despite=("radius", "reveal", "p", "q"),
+    ),
+    "gallery": Preset("Gallery of balls", general_hint, changes={"view": "gallery", "p": 0.5}),
+}
+
+# One study for each option of `Settings.view`. Its `controls` are in view, and the rest fold away under headings.
+STUDIES = {
+    "induced": Study(
+        compute=compute.compute_induced_norm,
+        draw=figure.draw_induced_norm,
+        equations=equations.induced_norm_equations,
+        numbers=compute.induced_norm_columns,
+        controls=("radius", "p", "q", "reveal"),
+        folded={"Matrix": MATRIX_ENTRIES},
+        touch=on_gesture,
+    ),
+    "gallery": Study(
+        compute=compute.compute_gallery,
+        draw=figure.draw_gallery,
+        equations=equations.gallery_equations,
+        numbers=compute.gallery_columns,
+        controls=("p",),
+    ),
+}
+
 PAGE = Page(
-    "norms",
-    "Norms",
-    Settings,
-    presets={
-        "spectral": Preset("Fit by eye", general_hint, {}),
-        "columns": Preset(
-            "1 to 1",
-            "The corners of the 1-ball land on the columns, so this norm is the largest column sum of |aᵢⱼ|.",
-            {"p": 1.0, "q": 1.0, "radius": 2.0},
-            despite=("radius", "reveal", *MATRIX),
-        ),
-        "rows": Preset(
-            "∞ to ∞",
-            "Both balls are squares, so this norm is the largest row sum of |aᵢⱼ|.",
-            {"p": math.inf, "q": math.inf, "radius": 2.0},
-            despite=("radius", "reveal", *MATRIX),
-        ),
-        "cusps": Preset("Below 1", cusps_hint, {"p": 0.7, "q": 0.5, "radius": 3.0}),
-        "singular": Preset(
-            "Singular",
-            "Parallel columns flatten the ball to a segment. The matrix still has a norm.",
-            {"a12": -1.2, "a22": -0.6, "reveal": True},
-            despite=("radius", "reveal", "p", "q"),
-        ),
-        "gallery": Preset("Gallery of balls", general_hint, {"view": "gallery", "p": 0.5}),
-    },
+    path="norms",
+    title="Norms",
+    settings=Settings,
+    presets=PRESETS,
+    studies=STUDIES,
     general_hint=general_hint,
-    studies={
-        "induced": Study(
-            compute.induced,
-            figure.draw_induced,
-            figure.equations,
-            compute.induced_numbers,
-            ("radius", "p", "q", "reveal"),
-            {"Matrix": MATRIX},
-            touch,
-        ),
-        "gallery": Study(compute.ball_gallery, figure.draw_gallery, figure.equations, compute.gallery_numbers, ("p",)),
-    },
 )
