@@ -101,10 +101,15 @@ def _named(grid: pd.DataFrame, names: pd.Series, has_header: bool) -> pd.DataFra
             f"Line {spill.index[0]} has more cells than the {'header has names' if has_header else 'others'}. "
             "If commas mark decimals, separate the cells with semicolons."
         )
+    return grid.set_axis(unique_names(names), axis=1)
+
+
+def unique_names(names: list[str]) -> list[str]:
+    """The columns' names, each short, on one line and different from the others. An empty one is numbered."""
     unique: list[str] = []
     for position, name in enumerate(names, 1):
         name = " ".join(name.split())[:80] or f"column {position}"
         while name in unique:
             name += f" ({position})"
         unique.append(name)
-    return grid.set_axis(unique, axis=1)
+    return unique

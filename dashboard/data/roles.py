@@ -79,6 +79,19 @@ def guess_roles(table: pd.DataFrame, needs: str) -> Roles:
     return Roles(along, first, second, group)
 
 
+def has_columns_of(table: pd.DataFrame, data: Dataset) -> bool:
+    """Whether the table has all the columns that `data` was taken from."""
+    roles = data.roles
+    return all(column in table for column in (roles.along, roles.first, roles.second, roles.group) if column)
+
+
+def starting_roles(table: pd.DataFrame, needs: str, named: Dataset | None) -> Roles:
+    """The columns to use until the user chooses: those of `named`, the file that a link asks for, or else a guess."""
+    if named is not None and named.roles.first and has_columns_of(table, named):
+        return named.roles
+    return guess_roles(table, needs)
+
+
 def group_labels(column: pd.Series) -> pd.Series:
     """Each row's track, as text."""
     return column.astype(str).str.removesuffix(".0").str.slice(0, 80).fillna("(none)")

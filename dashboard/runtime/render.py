@@ -38,8 +38,16 @@ def is_public(settings: Any) -> bool:
     return data is None or bool(data.bundled)
 
 
+def _check_has_rows(settings: Any) -> None:
+    """Refuse settings that only name their file."""
+    data = getattr(settings, "data", None)
+    if data is not None and not data.rows:
+        raise ValueError(f"These settings are for the file {quoted(data.name)}. Open it under Your data.")
+
+
 def finished_result(page: Page, settings: Any) -> Any:
     """The result, with any slow part run here and now."""
+    _check_has_rows(settings)
     study = page.study(settings)
     wanted = study.slow and study.slow.wanted(settings)
     prepared = study.slow.prepare(settings, lambda share, partial=None: None) if study.slow and wanted else None
@@ -84,9 +92,7 @@ class Renderer:
 
     def _prepare(self, page: Page, settings: Any, watcher: Watcher) -> tuple[_Request, float | None]:
         """The request with its slow part so far, and the share done unless that is all."""
-        data = getattr(settings, "data", None)
-        if data is not None and not data.rows:
-            raise ValueError(f"These settings are for the file {quoted(data.name)}. Open it under Your data.")
+        _check_has_rows(settings)
         slow = page.study(settings).slow
         if slow is None or not slow.wanted(settings):
             watcher.leave()

@@ -20,8 +20,8 @@ from dashboard.spec.page import Page
 COPIED = "dashboard.topics"  # anything else is imported
 
 
-def as_script(page: Page, settings: Any) -> str:
-    """The script's text. It prints the CSV that the page exports."""
+def as_script(page: Page, settings: Any, file: str | None = None) -> str:
+    """The script's text. It prints the CSV that the page exports. `file` is the path of the data, if known."""
     study = page.study(settings)
     slow = study.slow if study.slow and study.slow.wanted(settings) else None
     copy = _Copy()
@@ -34,7 +34,7 @@ def as_script(page: Page, settings: Any) -> str:
         else ", None" * bool(study.slow)
     )
     values = [
-        f"    {key}={_literal(getattr(settings, key), page, copy)}," for key in page.kinds if key in copy.attributes
+        f"    {key}={_literal(getattr(settings, key), page, copy, file)}," for key in page.kinds if key in copy.attributes
     ]
     return "\n".join(
         [
@@ -52,7 +52,7 @@ def as_script(page: Page, settings: Any) -> str:
     )
 
 
-def _literal(value: Any, page: Page, copy: "_Copy") -> str:
+def _literal(value: Any, page: Page, copy: "_Copy", file: str | None) -> str:
     """Python for a setting. Users' text only ever passes through `repr`."""
     if isinstance(value, float) and math.isinf(value):
         return 'float("inf")'
@@ -64,7 +64,7 @@ def _literal(value: Any, page: Page, copy: "_Copy") -> str:
     if value.rows > LINK_ROWS and not value.pasted:
         copy.imports |= {"from dashboard.data.dataset import Roles", "from dashboard.data.roles import load"}
         needs = getattr(page.kinds["data"], "needs", "")
-        return f"load({value.name!r}, {value.roles!r}, {needs!r}, **{dict(value.options)!r})"
+        return f"load({file or value.name!r}, {value.roles!r}, {needs!r}, **{dict(value.options)!r})"
     copy.imports |= {"from dashboard.data.dataset import Dataset, Roles", "from numpy import array, nan"}
     arrays = (f"array({np.asarray(array).tolist()!r})" for array in (value.along, value.values, value.groups))
     parts = [repr(value.name), repr(value.roles), *arrays, *map(repr, (value.group_names, value.clock, value.offset))]

@@ -1,0 +1,1 @@
+"""The pages in Python, with no browser and no Streamlit. `opening.explore` is the way in."""
