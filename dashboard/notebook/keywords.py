@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from dashboard.spec.page import Page
-from dashboard.spec.settings import Kind, Several, Table, settled, spell
+from dashboard.spec.settings import Kind, Several, Table, link_keys, settled, spell
 from dashboard.spec.text import quoted
 
 
@@ -20,7 +20,7 @@ def with_keywords(page: Page, settings: Any, keywords: Mapping[str, Any]) -> Any
     brings its own sensor and noise level. What a keyword asks for is never overruled. If it cannot be had, that is a
     ValueError.
     """
-    names = {key: name for name, key in link_keys(page).items()}
+    names = {key: name for name, key in link_keys(page.settings).items()}
     for key in keywords:
         if key not in names:
             raise ValueError(_no_such_setting(key, list(names)))
@@ -36,11 +36,6 @@ def with_keywords(page: Page, settings: Any, keywords: Mapping[str, Any]) -> Any
         if getattr(revised, names[key]) != asked[names[key]]:
             raise ValueError(f"{quoted(f'{key}={value}')} does not suit the other settings.")
     return revised
-
-
-def link_keys(page: Page) -> dict[str, str]:
-    """Each setting's key in links, by its name."""
-    return {name: name for name in page.kinds}
 
 
 def _no_such_setting(key: str, keys: list[str]) -> str:

@@ -101,8 +101,9 @@ def _with_data(page: Page, state: State, query: dict[str, str], source: Any) -> 
             return replace(state, settings=with_keywords(page, state.settings, {"data": source or ""})), []
 
     named = state.data if state.data and not state.data.bundled else None
+    notes: list[str] = []
     if isinstance(source, Dataset):
-        data, notes = source, []
+        data = source
     else:
         table, name = _read(source)
         data, notes = take_columns(table, name, starting_roles(table, kind.needs, named), kind.needs)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from dashboard.chart.standalone import as_html
 from dashboard.data.frames import as_frame
-from dashboard.plot.ghost import with_ghost
+from dashboard.plot.pinned import with_pinned
 from dashboard.runtime.render import finished_result
 from dashboard.runtime.script import as_script
 from dashboard.spec import links
@@ -60,7 +60,7 @@ class View:
             pinned_scene = self.page.study(pinned).draw(pinned, finished_result(self.page, pinned))
         except ValueError as error:
             pinned_scene = Scene([], summary=str(error))
-        return with_ghost(scene, pinned_scene)
+        return with_pinned(scene, pinned_scene)
 
     @cached_property
     def figure(self) -> "Figure":

@@ -34,7 +34,9 @@ def as_script(page: Page, settings: Any, file: str | None = None) -> str:
         else ", None" * bool(study.slow)
     )
     values = [
-        f"    {key}={_literal(getattr(settings, key), page, copy, file)}," for key in page.kinds if key in copy.attributes
+        f"    {key}={_literal(getattr(settings, key), page, copy, file)},"
+        for key in page.kinds
+        if key in copy.attributes
     ]
     return "\n".join(
         [
