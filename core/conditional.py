@@ -258,12 +258,13 @@ def update(prior: Gaussian, conditional: LinearGaussian, x: ArrayLike) -> Gaussi
         shape = conditional.matrix.shape[-2:]
         raise ValueError(f"x has {x.shape[-1]} coordinates and prior {prior.size}, but matrix is {shape}")
     seen = ~np.isnan(x)
-    step = reversal(prior, conditional, None if seen.all() else seen)
+    batch = checks.common_batch(prior=prior.mean.shape[:-1], conditional=conditional.batch, x=x.shape[:-1])
+    step = reversal(prior, conditional) if seen.all() else reversal(prior.broadcast(batch), conditional, seen)
     innovation = np.where(seen, x - step.expected, 0)
     if conditional.exact and _impossible(prior, conditional, x, step):
         raise ValueError("x is impossible: it has no noise, and contradicts itself or the prior")
     mean = prior.mean + matvec(step.gain, innovation)
-    return Gaussian.trusted(mean, step.cov).broadcast(mean.shape[:-1])
+    return Gaussian.trusted(mean, step.cov).broadcast(batch)
 
 
 def _impossible(prior: Gaussian, conditional: LinearGaussian, x: Array, step: Reversal) -> bool:

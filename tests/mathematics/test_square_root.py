@@ -205,3 +205,28 @@ def test_a_long_hard_series_is_taken_in_chunks(model, ways):
 def test_an_unknown_method_is_refused():
     with pytest.raises(ValueError, match="method must be"):
         kalman_filter(STILL, [1, 2], method="banded")
+
+
+@pytest.mark.parametrize("look", [[[0.375, -1]], [[1, 0], [0.5, 1]]])
+def test_a_wide_state_that_is_correlated_with_a_narrow_one(look):
+    prior, sensor = Gaussian([0, 0], [[1, 5e13], [5e13, 1e28]]), LinearGaussian(look, np.eye(len(look)))
+    model, xs = unit_model(2, initial=prior, measurement=sensor), np.ones((1, len(look)))
+    right = precise(model, xs).filtered
+    for found in (kalman_filter(model, xs).filtered, update(prior, sensor, xs)):
+        assert_allclose(found.cov, right.cov)
+
+
+@pytest.mark.parametrize("width", [1e3, 1e20])
+def test_a_batch_of_updates_with_different_values_missing(width):
+    found = update(Gaussian(0, width), TWO_SENSORS, [[1, 3], [np.nan, 5], [np.nan, np.nan]])
+    assert_allclose(found.mean[:, 0], [2, 5, 0], rtol=2 / width + 1e-12)
+    assert_allclose(found.variance[:, 0], [0.5, 1, width], rtol=2 / width + 1e-12)
+
+
+def test_chunks_that_miss_an_exact_measurement_are_done_again(ways):
+    moving = LinearGaussian([[1, 1], [0, 1]], np.diag([0, 1]))
+    model = unit_model(2, transition=moving, measurement=sensors.position(0, 1, 2))
+    rng = np.random.default_rng(0)
+    xs = np.where(rng.random(90) < 0.6, np.nan, rng.normal(size=90))
+    assert_right(kalman_filter(model, xs), precise(model, xs, 2), np.ones(2), 2)
+    assert "cut short" in ways
