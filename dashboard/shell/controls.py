@@ -8,7 +8,7 @@ import streamlit as st
 from dashboard.plot.notes import plain
 from dashboard.shell.job_button import job_button
 from dashboard.shell.mirror import mirror
-from dashboard.shell.session import action, current_viewer
+from dashboard.shell.session import action, current_viewer, redraw
 from dashboard.shell.table import table
 from dashboard.spec.page import Page
 from dashboard.spec.settings import Choice, Kind, LogSlider, Seed, Several, Slider, Table, Toggle
@@ -42,10 +42,12 @@ def surroundings(page: Page, apart_from: str = "") -> tuple[Any, ...]:
 def _set(page: Page, key: str, value: Any, crossed: bool) -> None:
     """Commit a control's value, and redraw as little as will do."""
     before = surroundings(page, apart_from=key)
-    action(current_viewer().set, rerun=None)(page, key, value)
+    action(current_viewer().set, rerun=False)(page, key, value)
     as_shown = not crossed and getattr(current_viewer().state(page).settings, key) == value
     is_slider = isinstance(page.kinds[key], Slider | LogSlider)
-    st.rerun("stage" if is_slider and as_shown and surroundings(page, apart_from=key) == before else "app")
+    if is_slider and as_shown and surroundings(page, apart_from=key) == before:
+        redraw("stage")
+    redraw()
 
 
 def control(page: Page, key: str) -> None:

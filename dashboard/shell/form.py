@@ -15,7 +15,7 @@ from typing import Any, Protocol
 import streamlit as st
 
 from dashboard.chart import bundle
-from dashboard.shell.session import current_viewer
+from dashboard.shell.session import current_viewer, redraw
 
 FORMS = Path(__file__).with_name("forms")
 Message = dict[str, Any]
@@ -58,7 +58,7 @@ def form(
         with turn:  # a new run can start before the last one has stopped
             changed = _deliver(batch, edited, act, replies)
         if changed:
-            st.rerun("app")
+            redraw()
 
     frame = {"key": key, "session": current_viewer().id, "answered": edited.answered, "recalled": edited.recalled}
     frame |= {"memory": edited.memory(), "replies": dict(replies), **facts}

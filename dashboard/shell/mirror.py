@@ -28,20 +28,23 @@ class Mirror:
     def __init__(self) -> None:
         self.stamp = time.time_ns() // 1_000_000  # above the stamps of an earlier session in the same tab
         self.shown: dict[str, Shown] = {}
+        self.unsent: set[str] = set()  # a run can be cut short, so a value is set again until one reaches the stamp
         self.replaced: defaultdict[str, deque[tuple[int, Shown]]] = defaultdict(lambda: deque(maxlen=50))
 
     def show(self, name: str, value: Any, choices: Any = None) -> None:
         """Make the widget with the key `name` show `value`. Call this just before the widget is made."""
-        changed = name in self.shown and self.shown[name] != (value, choices)
-        if changed:
-            self._replace(name)
-        self.shown[name] = Shown(value, choices)
-        if changed or name not in st.session_state or st.session_state[name] != value:
+        wanted, held = Shown(value, choices), st.session_state.get(name, value)
+        last = self.shown.get(name, wanted)
+        if last != wanted or held != value:
+            self._replace(name, last, last._replace(value=held))
+        self.shown[name] = wanted
+        if name in self.unsent or name not in st.session_state:
             st.session_state[name] = value
 
-    def _replace(self, name: str) -> None:
+    def _replace(self, name: str, *outdated: Shown) -> None:
         self.stamp += 1
-        self.replaced[name].append((self.stamp, self.shown[name]))
+        self.replaced[name].extend((self.stamp, old) for old in outdated)
+        self.unsent.add(name)
 
     def on_change(self, name: str, change: Callable[[Any, bool], None]) -> Callable[[], None]:
         """The widget's callback, which gives `change` the values that a user chose, and no others.
@@ -54,11 +57,10 @@ class Mirror:
             seen = st.session_state.get(STAMP, self.stamp)
             late = [old for stamp, old in self.replaced[name] if stamp > seen]
             if value == now.value or any(value == old.value or old.choices != now.choices for old in late):
-                st.session_state[name] = now.value
+                st.session_state[name] = now.value  # and the browser is told again, in case it was not
                 return
             if late:  # the user's move counts, and is shown again
-                self._replace(name)
-                st.session_state[name] = value
+                self._replace(name, now)
             self.shown[name] = now._replace(value=value)
             change(value, bool(late))
 
@@ -69,6 +71,7 @@ class Mirror:
         if st.session_state.get(STAMP) != self.stamp:
             st.session_state[STAMP] = self.stamp
         st.container(key="unseen-stamp").slider("Stamp", 0, 2**52, key=STAMP)
+        self.unsent.clear()
 
 
 def mirror() -> Mirror:

@@ -34,6 +34,7 @@ def run() -> None:
     page = st.navigation(sections, position="top")
 
     viewer = current_viewer()
+    st.session_state.whole_run_due = True  # until this one has reached its end
     if has_arrived(page.url_path):
         _arrive(page.url_path, st.query_params.to_dict())
     viewer.lecturing = page.url_path == "lectures" and bool(lecture_player().key)
@@ -47,6 +48,7 @@ def run() -> None:
     with unseen:
         tab.keep_memory("app")
         tab.keep_files()
+    st.session_state.whole_run_due = False
 
 
 def _arrive(path: str, query: dict[str, str]) -> None:

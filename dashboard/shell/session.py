@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, NoReturn
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -27,8 +27,18 @@ def lecture_player() -> LecturePlayer:
     return st.session_state.lecture_player
 
 
-def action(change: Callable[..., None], rerun: str | None = "app") -> Callable[..., None]:
-    """A widget's callback that changes the viewer's state, and then reruns the page or one fragment."""
+def redraw(*fragments: str) -> NoReturn:
+    """From a callback, rerun these fragments or, with none, the whole page.
+
+    Streamlit drops a whole run that is still due if a later callback asks for less, so it is asked for again.
+    """
+    if not fragments:
+        st.session_state.whole_run_due = True
+    st.rerun("app" if st.session_state.get("whole_run_due") else list(fragments))
+
+
+def action(change: Callable[..., None], rerun: bool = True) -> Callable[..., None]:
+    """A widget's callback that changes the viewer's state, and then reruns the page unless told not to."""
 
     @wraps(change)
     def callback(*arguments: Any) -> None:
@@ -39,7 +49,7 @@ def action(change: Callable[..., None], rerun: str | None = "app") -> Callable[.
         except ValueError as error:
             viewer.notices = [str(error)]
         if rerun:
-            st.rerun("app" if viewer.notices else rerun)
+            redraw()
 
     return callback
 

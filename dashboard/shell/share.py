@@ -85,7 +85,7 @@ def _about_the_rows(page: Page, data: Dataset) -> None:
         lacks += f" Only up to {LINK_ROWS} rows can travel in a link."
     st.warning(as_markdown(lacks))
     if 0 < data.rows <= LINK_ROWS:
-        include = action(lambda: viewer.open(page, replace(state, shared=data)), None)
+        include = action(lambda: viewer.open(page, replace(state, shared=data)), rerun=False)
         st.button(f"Put the {data.rows} rows in the link", type="primary", on_click=include)
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 from dashboard.chart.bundle import PREVIEW_ROUTE
 from dashboard.runtime.render import Unfinished
 from dashboard.shell.controls import surroundings
-from dashboard.shell.session import current_viewer, lecture_player, write_address
+from dashboard.shell.session import current_viewer, lecture_player, redraw, write_address
 from dashboard.shell.tab import memory_facts
 from dashboard.spec.page import Page
 
@@ -38,9 +38,9 @@ def _hear(page: Page, message: Any) -> None:
     elif kind == "turn" and viewer.lecturing:
         lecture_player().turn(1 if message.get("x") == 1 else -1)
     if message.get("final") and (kind != "seek" or surroundings(page) != before):
-        st.rerun()
+        redraw()
     if message.get("controls") and page.path:  # a slider shows the player's step, or ends at a job's last one
-        st.rerun(["stage", "controls"])
+        redraw("stage", "controls")
 
 
 @st.fragment(key="stage")

@@ -185,7 +185,7 @@ class Walk:
         controls = self.page.evaluate(CONTROLS)
         for key, shown in controls.items():
             if key in page.kinds:
-                assert agrees(page, key, state.settings, shown), f"{key} shows {shown}, and the address differs"
+                assert agrees(page, key, state.settings, shown), f"{key} shows {shown}, of {controls}"
 
         witness = self.witness.open(f"{path}?{self.page.url.partition('?')[2]}")
         assert witness.query == query
