@@ -226,7 +226,7 @@ def test_a_batch_of_updates_with_different_values_missing(width):
 def test_chunks_that_miss_an_exact_measurement_are_done_again(ways):
     moving = LinearGaussian([[1, 1], [0, 1]], np.diag([0, 1]))
     model = unit_model(2, transition=moving, measurement=sensors.position(0, 1, 2))
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(1)
     xs = np.where(rng.random(90) < 0.6, np.nan, rng.normal(size=90))
     assert_right(kalman_filter(model, xs), precise(model, xs, 2), np.ones(2), 2)
     assert "cut short" in ways
