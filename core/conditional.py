@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,12 +10,8 @@ from numpy.typing import ArrayLike
 from core import checks
 from core.batch import Array, Mask, diagonal, identity, matmul, matvec, outer, sandwich
 from core.gaussian import Gaussian, ruled_out
-from core.linalg import TOLERANCE, cholesky, factor, factor_in_order, unexplained
-from core.roots import RootConditional, RootGaussian, blocks, multiply, square_root, triangular_inverse, triangularize
-
-# Covariances serve as they are while no variance shrinks by more than this factor. Beyond it, roots do.
-SHRINK_LIMIT = 1e6
-LARGE = 100  # variables, from which roots are slow
+from core.reversal import Reversal, reversal
+from core.roots import RootConditional, square_root
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -162,90 +158,12 @@ def predict(prior: Gaussian, conditional: LinearGaussian) -> Gaussian:
     return Gaussian.trusted(mean, sandwich(matrix, prior.cov) + conditional.cov)
 
 
-class Reversal(NamedTuple):
-    """p(w) p(x|w), factored the other way: x ~ N(m, S) and w|x ~ N(μ + K(x − m), cov)."""
-
-    expected: Array  # m = b + Aμ
-    innovation_cov: Array  # S = AΣAᵀ + C
-    innovation_root: Array  # L, with LLᵀ = S over the outputs that are seen
-    whitener: Array  # W = L⁻¹, so that WᵀW = S⁻¹
-    gain: Array  # K = ΣAᵀS⁻¹
-    cov: Array  # (I − KA) Σ (I − KA)ᵀ + K C Kᵀ
-
-
-def reversal(prior: Gaussian, conditional: LinearGaussian, seen: Mask | None = None) -> Reversal:
-    """The gain and all that goes with it. Outputs that are not `seen` (..., M) get a gain of 0."""
-    quick = reversal_by_covariances(prior, conditional, seen)
-    if keeps_its_digits(prior.variance, conditional, quick.whitener, quick.cov):
-        return quick
-    pivots = diagonal(cholesky(prior.cov))
-    # A prior that fades into singularity, with no clear rank, is itself known to few digits. Roots would gain nothing.
-    fading = ((pivots > 0) & (pivots < 1e-4 * prior.deviation)).any()
-    noise = diagonal(conditional.cov)
-    if (fading or prior.size > LARGE) and ((noise == 0) | (diagonal(quick.innovation_cov) < 1e10 * noise)).all():
-        pivoted = _reversal_with_pivoting(prior, conditional, seen)
-        if fading or ((diagonal(pivoted.whitener) > 0) == (True if seen is None else seen)).all():
-            return pivoted
-    root = square_root(prior.cov)
-    if fading:  # what `factor` took for determined may have had this much variance left
-        left = np.where(diagonal(root) == 0, TOLERANCE * prior.variance, 0)
-        root = blocks([root, np.sqrt(left)[..., None] * identity(prior.size)])
-    return _reversal_by_roots(RootGaussian(prior.mean, root), conditional.in_root_form(), seen)
-
-
-def reversal_by_covariances(prior: Gaussian, conditional: LinearGaussian, seen: Mask | None = None) -> Reversal:
-    """The textbook's formulas, in Joseph's form. They lose as many digits as a variance shrinks by."""
-    matrix, noise, cov = conditional.matrix, conditional.cov, prior.cov
-    cross = matmul(matrix, cov)
-    total = matmul(cross, matrix.mT) + noise
-    root, whitener = factor_in_order(total, None if seen is None else np.where(seen, diagonal(total), np.inf))
-    gain = matmul(matmul(whitener, cross).mT, whitener)
-    remaining = cov - matmul(gain, cross)  # (I − KA) Σ; the next line multiplies out the rest
-    remaining -= matmul(matmul(remaining, matrix.mT) - matmul(gain, noise), gain.mT)
-    return Reversal(matvec(matrix, prior.mean) + conditional.offset, total, root, whitener, gain, remaining)
-
-
-def keeps_its_digits(variances: Array, conditional: LinearGaussian, whitener: Array, cov: Array) -> bool:
-    """Whether `reversal_by_covariances` found `whitener` and `cov` accurately, from a prior of these `variances`."""
-    noise = diagonal(conditional.cov)
-    terms = matvec(conditional.matrix**2, variances) + noise  # what was summed into S
-    return not (
-        conditional.exact
-        or (terms > SHRINK_LIMIT * noise).any()
-        or (matvec(whitener**2, terms) > SHRINK_LIMIT).any()
-        or (variances > SHRINK_LIMIT * diagonal(cov)).any()
-    )
-
-
-def _reversal_with_pivoting(prior: Gaussian, conditional: LinearGaussian, seen: Mask | None) -> Reversal:
-    """Σ − ΣAᵀS⁻¹AΣ, by a factorisation of S that is safe where S is nearly singular."""
-    expected = predict(prior, conditional)
-    root, whitener = factor(expected.cov if seen is None else np.where(outer(seen, seen), expected.cov, 0))
-    cross = matmul(whitener, matmul(conditional.matrix, prior.cov)).mT
-    return Reversal(expected.mean, expected.cov, root, whitener, matmul(cross, whitener), unexplained(prior.cov, cross))
-
-
-def _reversal_by_roots(prior: RootGaussian, conditional: RootConditional, seen: Mask | None) -> Reversal:
-    """Triangularise the joint root of (x, w): [[AΣ^½, C^½], [Σ^½, 0]] becomes [[S^½, 0], [K S^½, cov^½]]."""
-    outputs, size = conditional.matrix.shape[-2:]
-    signal, noise = multiply(conditional.matrix, prior.root), conditional.root
-    total = matmul(signal, signal.mT) + matmul(noise, noise.mT)
-    if seen is not None:
-        signal, noise = np.where(seen[..., None], signal, 0), np.where(seen[..., None], noise, 0)
-    lower = triangularize(blocks([signal, noise], [prior.root, None]), groups=(outputs, size))
-    root, remaining = lower[..., :outputs, :outputs], lower[..., outputs:, outputs:]
-    whitener = triangular_inverse(root)
-    gain = matmul(lower[..., outputs:, :outputs], whitener)
-    return Reversal(conditional.function(prior.mean), total, root, whitener, gain, matmul(remaining, remaining.mT))
-
-
 def reverse(prior: Gaussian, conditional: LinearGaussian) -> tuple[Gaussian, LinearGaussian]:
     """Turn p(w) and p(x|w) into p(x) and p(w|x)."""
-    step = reversal(prior, conditional)
-    backward = LinearGaussian.trusted(
-        step.gain, step.cov, prior.mean - matvec(step.gain, step.expected), conditional.exact
-    )
-    return Gaussian.trusted(step.expected, step.innovation_cov), backward
+    step = reversal(prior.cov, conditional.matrix, conditional.cov, conditional.exact)
+    expected = conditional.function(prior.mean)
+    backward = LinearGaussian.trusted(step.gain, step.cov, prior.mean - matvec(step.gain, expected), conditional.exact)
+    return Gaussian.trusted(expected, step.innovation_cov), backward
 
 
 def update(prior: Gaussian, conditional: LinearGaussian, x: ArrayLike) -> Gaussian:
@@ -259,8 +177,11 @@ def update(prior: Gaussian, conditional: LinearGaussian, x: ArrayLike) -> Gaussi
         raise ValueError(f"x has {x.shape[-1]} coordinates and prior {prior.size}, but matrix is {shape}")
     seen = ~np.isnan(x)
     batch = checks.common_batch(prior=prior.mean.shape[:-1], conditional=conditional.batch, x=x.shape[:-1])
-    step = reversal(prior, conditional) if seen.all() else reversal(prior.broadcast(batch), conditional, seen)
-    innovation = np.where(seen, x - step.expected, 0)
+    if seen.all():
+        step = reversal(prior.cov, conditional.matrix, conditional.cov, conditional.exact)
+    else:
+        step = reversal(prior.broadcast(batch).cov, conditional.matrix, conditional.cov, conditional.exact, seen)
+    innovation = np.where(seen, x - conditional.function(prior.mean), 0)
     if conditional.exact and _impossible(prior, conditional, x, step):
         raise ValueError("x is impossible: it has no noise, and contradicts itself or the prior")
     mean = prior.mean + matvec(step.gain, innovation)
@@ -275,4 +196,5 @@ def _impossible(prior: Gaussian, conditional: LinearGaussian, x: Array, step: Re
     relations = identity(x.shape[-1]) - matmul(matmul(step.innovation_cov, step.whitener.mT), step.whitener)
     variances = matvec(matmul(relations, matrix) ** 2, prior.variance) + matvec(relations**2, diagonal(conditional.cov))
     size = matvec(abs(relations), abs(x) + matvec(abs(matrix), abs(prior.mean)))
-    return bool((determined & ruled_out(matvec(relations, x - step.expected), np.sqrt(variances), size)).any())
+    miss = matvec(relations, x - conditional.function(prior.mean))
+    return bool((determined & ruled_out(miss, np.sqrt(variances), size)).any())

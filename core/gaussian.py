@@ -11,6 +11,7 @@ from scipy.special import gammainc, gammaincinv
 from core import checks
 from core.batch import Array, Mask, diagonal, identity, matmul, matvec, sandwich
 from core.linalg import cholesky, factor, unexplained
+from core.reversal import reversal
 from core.roots import RootGaussian, square_root
 
 LOG_2PI = float(np.log(2 * np.pi))
@@ -130,14 +131,16 @@ class Gaussian:
 
     def product(self, other: "Gaussian") -> tuple["Gaussian", Array]:
         """N(x; a, A) N(x; b, B) = κ N(x; c, C). Returns N(c, C) and log κ = log N(b; a, A + B)."""
-        from core.conditional import LinearGaussian, reversal, update
-
         if other.size != self.size:
             raise ValueError(f"other must have {self.size} dimensions, not {other.size}")
-        likelihood = LinearGaussian(identity(self.size), other.cov)
-        step = reversal(self, likelihood)
-        log_scale = log_density_by_root(other.mean, other.mean - self.mean, step.innovation_root, step.whitener)
-        return update(self, likelihood, other.mean), log_scale
+        # It is an update in which b is a measurement of x, with noise B.
+        singular = bool((diagonal(cholesky(other.cov)) == 0).any())
+        step, difference = reversal(self.cov, identity(self.size), other.cov, singular), other.mean - self.mean
+        log_scale = log_density_by_root(other.mean, difference, step.innovation_root, step.whitener)
+        if np.isinf(log_scale).any():
+            raise ValueError("the product is impossible: both covariances are singular, and no point suits both")
+        mean = self.mean + matvec(step.gain, difference)
+        return Gaussian.trusted(mean, step.cov).broadcast(mean.shape[:-1]), log_scale
 
     def transform(self, matrix: ArrayLike, offset: ArrayLike = 0.0) -> "Gaussian":
         """The distribution N(Aμ + b, AΣAᵀ) of A x + b."""

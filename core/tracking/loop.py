@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.batch import Array, Mask
-from core.conditional import Conditional, keeps_its_digits
+from core.conditional import Conditional
 from core.gaussian import Gaussian
 from core.roots import triangular_inverse
 from core.tracking import kalman
@@ -27,7 +27,7 @@ def filter_step(
     digits, the step is taken in square-root form.
     """
     step = covariance_step(state, transition, measurement, x, linearize, seen)
-    if keeps_its_digits(step.predicted.variance, step.measurement, step.whitener, step.filtered.cov):
+    if step.is_accurate():
         return step
     into = None if transition is None else transition.in_root_form()
     x = x if seen is None else np.where(seen, x, np.nan)

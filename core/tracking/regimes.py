@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from core import checks
 from core.batch import Array, Mask, diagonal, matmul
-from core.conditional import NonlinearGaussian, keeps_its_digits
+from core.conditional import NonlinearGaussian
 from core.gaussian import Gaussian, log_density_by_root
 from core.mixture import Weight, collapse, deviations
 from core.roots import RootGaussian, triangular_inverse, triangularize
@@ -86,7 +86,7 @@ class Regimes:
         for start, model in zip(starts, self.models):
             into, sensor = model.transition.at(t - 1) if t else None, model.measurement.at(t)
             step = covariance_step(start.states, into, sensor, x, self.linearize, None if seen.all() else seen)
-            if not keeps_its_digits(step.predicted.variance, step.measurement, step.whitener, step.filtered.cov):
+            if not step.is_accurate():
                 return None
             steps.append(step)
         innovation = _joined([RootGaussian(step.innovation, step.innovation_root) for step in steps])

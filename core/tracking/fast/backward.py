@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from core.batch import Array, allocate, by_step, matmul, matvec, sandwich
-from core.conditional import LinearGaussian, reversal_by_covariances
+from core.conditional import LinearGaussian
 from core.gaussian import Gaussian
+from core.reversal import reversal_by_covariances
 from core.roots import RootConditional, RootGaussian, blocks, multiply, triangularize
 from core.tracking.kalman import standard_noises
 
@@ -108,9 +109,9 @@ def smooth_noises(backward: RootConditional, lag: int | None, last: RootGaussian
 
 def _backward_steps(filtered: Gaussian, transition: LinearGaussian, span: slice) -> Steps:
     """p(w_t | w_{t+1}, x_1…t) for each t in `span`. Its gain is C_t = Σ_t Ψᵀ Σ₊⁻¹."""
-    states = filtered[..., span]
-    step = reversal_by_covariances(states, transition.at(span))
-    return Steps(step.gain, States(states.mean - matvec(step.gain, step.expected), step.cov))
+    states, into = filtered[..., span], transition.at(span)
+    step = reversal_by_covariances(states.cov, into.matrix, into.cov)
+    return Steps(step.gain, States(states.mean - matvec(step.gain, into.function(states.mean)), step.cov))
 
 
 def _fill_in_blocks(states: States, steps: Callable[[slice], Steps], form: Form) -> None:

@@ -14,10 +14,10 @@ from core.conditional import (
     NonlinearGaussian,
     cut_loose,
     predict,
-    reversal_by_covariances,
 )
-from core.gaussian import Gaussian, log_density_by_root
+from core.gaussian import Gaussian
 from core.linalg import factor_in_order
+from core.reversal import keeps_its_digits, reversal_by_covariances
 from core.tracking.fast import backward
 from core.tracking.linearize import Linearization
 from core.tracking.model import each_step
@@ -37,12 +37,12 @@ class Step(NamedTuple):
     gain: Array
     filtered: Gaussian
 
-    def log_likelihood(self, x: Array) -> Array:
-        """log p(x | earlier measurements), for the x (..., M) of this step, with NaN where it is missing."""
-        missing, root = np.isnan(x), self.innovation_root
-        if missing.any():
-            x, root = np.where(missing, 0, x), np.where(missing[..., None], 0, root)
-        return log_density_by_root(x, self.innovation, root, self.whitener)
+    def is_accurate(self) -> bool:
+        """Whether covariances kept the digits of this one step."""
+        sensor = self.measurement
+        if sensor.exact:
+            return False
+        return keeps_its_digits(self.predicted.variance, sensor.matrix, sensor.cov, self.whitener, self.filtered.cov)
 
 
 def covariance_step(
@@ -66,7 +66,8 @@ def covariance_step(
             target = measurement.nearest(x, linear.function(filtered.mean)) if measurement.angles else x
         else:
             linear, target = measurement, x
-        expected, total, root, whitener, gain, cov = reversal_by_covariances(predicted, linear, seen)
+        total, root, whitener, gain, cov = reversal_by_covariances(predicted.cov, linear.matrix, linear.cov, seen)
+        expected = linear.function(predicted.mean)
         innovation = target - expected if seen is None else np.where(seen, target - expected, 0)
         filtered = Gaussian.trusted(predicted.mean + matvec(gain, innovation), cov)
     return Step(transition, predicted, linear, innovation, total, root, whitener, gain, filtered)
@@ -117,7 +118,8 @@ class CovarianceRun(FilterRun):
     @cached_property
     def gain(self) -> Array:
         with np.errstate(all="ignore"):
-            return reversal_by_covariances(self.predicted, self.measurement, ~np.isnan(self.xs)).gain
+            sensor = self.measurement
+            return reversal_by_covariances(self.predicted.cov, sensor.matrix, sensor.cov, ~np.isnan(self.xs)).gain
 
     @cached_property
     def innovations(self) -> Array:
