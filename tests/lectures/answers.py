@@ -35,7 +35,7 @@ def sweep(s):
 
 
 def inside(s):
-    return [100 * result("covariance", s).holds[1], 100 * probability_within(2, 1), 95, radius_holding(0.95, 2)]
+    return [100 * result("covariance", s).probabilities[1], 100 * probability_within(2, 1), 95, radius_holding(0.95, 2)]
 
 
 def sliced(s):

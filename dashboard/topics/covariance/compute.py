@@ -1,6 +1,5 @@
-"""A 2-D Gaussian: set by hand, or fitted to two columns."""
+"""The numbers of the covariance page: a 2-D Gaussian that is set by hand, or fitted to two columns."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,66 +8,71 @@ from core import Gaussian, covariance_2d, probability_within, radius_holding, un
 from core.batch import Array
 from core.linalg import cholesky, inverse
 from dashboard.data.dataset import Dataset
-from dashboard.data.setting import Data
 from dashboard.spec.page import Numbers
-from dashboard.spec.settings import Choice, LogSlider, Seed, Slider, Toggle
-from dashboard.topics.norms.settings import ORDERS
+from dashboard.topics.covariance.settings import Settings
 
-VIEWS = {"shape": "Contours", "balls": "Norm balls", "gallery": "Gallery of ρ", "surface": "3-D density"}
-GALLERY = (-0.9, -0.6, -0.3, 0.0, 0.3, 0.6, 0.9)
+GALLERY_CORRELATIONS = (-0.9, -0.6, -0.3, 0.0, 0.3, 0.6, 0.9)
 
 
-@dataclass(frozen=True)
-class Settings:
-    view: str = Choice("View", VIEWS).at("shape")
-    rho: float = Slider("Correlation ρ", -0.99, 0.99, 0.01).at(0.6)
-    s1: float = Slider("Standard deviation s₁", 0.1, 2.0, 0.01).at(1.5)
-    s2: float = Slider("Standard deviation s₂", 0.1, 2.0, 0.01).at(1.1)
-    mean1: float = Slider("Mean μ₁", -4.0, 4.0, 0.01).at(0.0)
-    mean2: float = Slider("Mean μ₂", -4.0, 4.0, 0.01).at(0.0)
-    contours: str = Choice("Contours", {"sigma": "1, 2, 3σ", "percent": "50, 95, 99%"}).at("sigma")
-    samples: int = Slider("Samples", 0, 2000, 50).at(400)
-    principal: bool = Toggle("Principal axes").at(True)
-    shares: bool = Toggle("Say what each contour holds").at(True)
-    seed: int = Seed().at(1)
-    p: float = LogSlider("p, of the solid ball", ORDERS).at(2.0)
-    q: float = LogSlider("q, of the dotted ball", ORDERS).at(2.0)
-    a: float = Slider("Radius a of the dotted ball", 0.2, 10.0, 0.01).at(2.0)
-    data: Dataset | None = Data(needs="pairs").at(None)
-
-
-class Shape(NamedTuple):
-    gaussian: Gaussian
-    points: Array  # samples, or the user's rows
-    radii: Array  # of the contours
-    holds: Array  # the probability inside each
-    inside: Array  # the share of the points inside each
-
-
-def shape(s: Settings) -> Shape:
-    """The Gaussian, and how much lies within its contours."""
-    if s.data:
-        points = s.data.values[~np.isnan(s.data.values).any(1)]
-        if len(points) < 2:
-            raise ValueError("A covariance needs at least two whole rows.")
-        gaussian = Gaussian(points.mean(0), np.cov(points.T))
-    else:
-        gaussian = Gaussian([s.mean1, s.mean2], covariance_2d(s.s1, s.s2, s.rho))
-        points = gaussian.sample(s.samples, s.seed)
-    radii = np.array([1, 2, 3] if s.contours == "sigma" else [radius_holding(p, 2) for p in (0.5, 0.95, 0.99)])
-    within = gaussian.squared_distance(points) <= radii[:, None] ** 2
-    inside = within.mean(1) if len(points) else np.full(3, np.nan)
-    return Shape(gaussian, points, radii, np.array([probability_within(r, 2) for r in radii]), inside)
+def gaussian_of(settings: Settings) -> Gaussian:
+    """The 2-D Gaussian that the sliders spell."""
+    return Gaussian([settings.mean1, settings.mean2], covariance_2d(settings.s1, settings.s2, settings.rho))
 
 
 def eigenvalues(cov: Array) -> Array:
-    """Those of a 2×2 covariance, the larger first. The smaller is |Σ|/λ₁, which keeps its digits in any units."""
+    """The eigenvalues (2,) of a covariance (2, 2), the larger first.
+
+    The smaller is computed as |Σ|/λ₁, which keeps its digits however different the two units are.
+    """
     larger = np.linalg.eigvalsh(cov)[-1]
-    return np.array([larger, cholesky(cov).diagonal().prod() ** 2 / larger if larger else 0.0])
+    if larger == 0:
+        return np.zeros(2)
+    determinant = cholesky(cov).diagonal().prod() ** 2
+    return np.array([larger, determinant / larger])
 
 
-def shape_numbers(s: Settings, result: Shape) -> Numbers:
-    """Matrices are listed row by row."""
+class Contours(NamedTuple):
+    """A Gaussian, three of its contours, and how much lies inside each."""
+
+    gaussian: Gaussian
+    points: Array  # (N, 2): samples, or the user's rows
+    radii: Array  # (3,): the Mahalanobis distance of each contour from the mean
+    probabilities: Array  # (3,): of lying inside each
+    fractions: Array  # (3,): of the points that do, or NaN if there are no points
+
+
+def compute_contours(settings: Settings) -> Contours:
+    """The contours of the sliders' Gaussian over its samples, or of one fitted to the user's rows."""
+    if settings.data:
+        points = complete_rows(settings.data)
+        gaussian = Gaussian(points.mean(axis=0), np.cov(points.T))
+    else:
+        gaussian = gaussian_of(settings)
+        points = gaussian.sample(settings.samples, settings.seed)
+
+    if settings.contours == "sigma":
+        radii = np.array([1, 2, 3])
+    else:
+        radii = np.array([radius_holding(probability, 2) for probability in (0.5, 0.95, 0.99)])
+    probabilities = np.array([probability_within(radius, 2) for radius in radii])
+
+    fractions = np.full(len(radii), np.nan)
+    if len(points) > 0:
+        squared_distances = gaussian.squared_distance(points)
+        fractions = np.array([np.mean(squared_distances <= radius**2) for radius in radii])
+    return Contours(gaussian, points, radii, probabilities, fractions)
+
+
+def complete_rows(data: Dataset) -> Array:
+    """The rows (N, 2) of `data` in which neither value is missing. Fewer than two raise a ValueError."""
+    rows = data.values[~np.isnan(data.values).any(axis=1)]
+    if len(rows) < 2:
+        raise ValueError("A covariance needs at least two whole rows.")
+    return rows
+
+
+def contour_columns(settings: Settings, result: Contours) -> Numbers:
+    """The result as named columns. Matrices are listed row by row."""
     cov = result.gaussian.cov
     return {
         "mean": result.gaussian.mean,
@@ -76,8 +80,8 @@ def shape_numbers(s: Settings, result: Shape) -> Numbers:
         "precision": inverse(cov),
         "cholesky": cholesky(cov),
         "contour radius": result.radii,
-        "probability inside": result.holds,
-        "share of points inside": result.inside,
+        "probability inside": result.probabilities,
+        "share of points inside": result.fractions,
         "x1": result.points[:, 0],
         "x2": result.points[:, 1],
         "eigenvalues": eigenvalues(cov),
@@ -85,30 +89,50 @@ def shape_numbers(s: Settings, result: Shape) -> Numbers:
 
 
 class Balls(NamedTuple):
+    """Two closed curves round the mean of a Gaussian."""
+
     gaussian: Gaussian
-    image: Array  # of the unit p-ball under chol(Σ), round the mean
-    reference: Array  # the q-ball of radius a
+    image: Array  # (N, 2): μ + Ax for x on the unit p-ball, where A = chol(Σ)
+    reference: Array  # (N, 2): the q-ball of radius a
 
 
-def balls(s: Settings) -> Balls:
-    """The two curves to compare."""
-    gaussian = Gaussian([s.mean1, s.mean2], covariance_2d(s.s1, s.s2, s.rho))
-    return Balls(
-        gaussian, gaussian.mean + unit_ball(s.p) @ cholesky(gaussian.cov).T, gaussian.mean + s.a * unit_ball(s.q)
-    )
+def compute_balls(settings: Settings) -> Balls:
+    """The image of the unit p-ball under the Cholesky factor of Σ, and a q-ball to compare it with."""
+    gaussian = gaussian_of(settings)
+    image = gaussian.mean + unit_ball(settings.p) @ cholesky(gaussian.cov).T
+    reference = gaussian.mean + settings.a * unit_ball(settings.q)
+    return Balls(gaussian, image, reference)
 
 
-def ball_numbers(s: Settings, result: Balls) -> Numbers:
-    """Points along both curves."""
-    names = ("p-ball x1", "p-ball x2", "q-ball x1", "q-ball x2")
-    return dict(zip(names, [*result.image.T, *result.reference.T]))
+def ball_columns(settings: Settings, result: Balls) -> Numbers:
+    """The result as named columns: points along both curves."""
+    return {
+        "p-ball x1": result.image[:, 0],
+        "p-ball x2": result.image[:, 1],
+        "q-ball x1": result.reference[:, 0],
+        "q-ball x2": result.reference[:, 1],
+    }
 
 
-def gallery(s: Settings) -> Array:
-    """The 3σ contours (8, points, 2): one for each ρ of the gallery, and last that of the slider."""
-    return Gaussian([0, 0], [covariance_2d(s.s1, s.s2, rho) for rho in (*GALLERY, s.rho)]).ellipse(3)
+class Gallery(NamedTuple):
+    """K contours: one for each of GALLERY_CORRELATIONS, and last the one for the slider's ρ."""
+
+    correlations: Array  # (K,)
+    contours: Array  # (K, N, 2): at 3σ, round the origin
 
 
-def gallery_numbers(s: Settings, contours: Array) -> Numbers:
-    """Points along each contour."""
-    return {"rho": np.repeat([*GALLERY, s.rho], contours.shape[1]), "x1": contours[..., 0], "x2": contours[..., 1]}
+def compute_gallery(settings: Settings) -> Gallery:
+    """The 3σ contours of Gaussians that share the sliders' standard deviations and differ in ρ."""
+    correlations = np.array([*GALLERY_CORRELATIONS, settings.rho])
+    covs = [covariance_2d(settings.s1, settings.s2, rho) for rho in correlations]
+    return Gallery(correlations, Gaussian([0, 0], covs).ellipse(3))
+
+
+def gallery_columns(settings: Settings, result: Gallery) -> Numbers:
+    """The result as named columns, with a row for each point of each contour."""
+    points_per_contour = result.contours.shape[1]
+    return {
+        "rho": np.repeat(result.correlations, points_per_contour),
+        "x1": result.contours[..., 0],
+        "x2": result.contours[..., 1],
+    }

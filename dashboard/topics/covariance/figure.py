@@ -1,206 +1,209 @@
-"""Figures of a 2-D Gaussian."""
+"""The figures of the covariance page: one `draw_…` for each view."""
 
 from typing import Any
 
 import numpy as np
 
 from core import Gaussian, probability_within
-from core.batch import Array
 from core.linalg import cholesky, inverse
 from dashboard.plot import marks
 from dashboard.plot.axes import axis, layout, reach, span
-from dashboard.plot.notes import fixed, formula, heading, number, percent, plain, sentence, table, tex
+from dashboard.plot.notes import fixed, formula, heading, number, percent, plain, sentence, table
 from dashboard.plot.shaping import principal_axes, shape_handles
 from dashboard.plot.theme import BLUE, GREY, INK, MAIN, SKY, VERMILION, Style, faint
-from dashboard.spec.scene import Handles, Note, Panel, Scene
+from dashboard.spec.scene import Handles, Note, Panel, Scene, Trace
 from dashboard.spec.text import as_label
-from dashboard.topics.covariance.compute import GALLERY, Balls, Settings, Shape, eigenvalues
+from dashboard.topics.covariance.compute import Balls, Contours, Gallery, eigenvalues
+from dashboard.topics.covariance.settings import Settings
 
-HANDLE_RADIUS = 2
-AXES = Style(VERMILION, width=1.8)
-
-
-def _matrices(gaussian: Gaussian) -> list[Note]:
-    root, values = cholesky(gaussian.cov), eigenvalues(gaussian.cov)
-    singular = sentence("The points lie on a line, so Σ has no inverse.", warning=True)
-    return [
-        formula("μ =", gaussian.mean[None], "ᵀ"),
-        formula("Σ =", gaussian.cov),
-        formula("Σ⁻¹ =", inverse(gaussian.cov)) if root.diagonal().all() else singular,
-        formula("A = chol(Σ) =", root),
-        formula(f"Eigenvalues of Σ: {number(values[0])} and {number(values[1])}"),
-    ]
+HANDLE_RADIUS = 2  # the principal axes end this many standard deviations from the mean
+AXIS_LINE = Style(VERMILION, width=1.8)
+CONTOUR_DASHES = ("solid", "dash", "dot")
+CONTOUR_POINTS = 97
+CONTOURS_PER_ROW = 4  # in the gallery
+COLUMN_WIDTHS = (5, 2.3)  # of the figure and of its notes
 
 
-def _summary(s: Settings) -> str:
-    return f"ρ = {plain(s.rho)}, s₁ = {plain(s.s1)}, s₂ = {plain(s.s2)}"
-
-
-def draw_shape(s: Settings, result: Shape) -> Scene:
-    """Contours over the samples or the user's rows."""
-    gaussian, points = result.gaussian, result.points
-    drawn = points[marks.scattered(*points.T)]
-    traces = [marks.cloud(drawn.T, faint(GREY, 0.75), "Rows" if s.data else "Samples")] if len(points) else []
-    names = [f"{radius:.3g}σ" for radius in result.radii]
-    for radius, holds, name, dash in zip(result.radii, result.holds, names, ("solid", "dash", "dot")):
-        label = f"{name} holds {percent(holds, 1)}" if s.shares else name
-        traces.append(marks.line(gaussian.ellipse(radius, 97).T, Style(BLUE, dash), label, fill=0.08))
-
-    notes = _matrices(gaussian)
-    if s.shares:
-        rows = zip(names, (percent(p, 2) for p in result.holds), (percent(p, 1) for p in result.inside))
-        notes += [table(("Contour", "Holds", f"Of {len(points):,} {'rows' if s.data else 'samples'}"), rows)]
-    if s.data:
-        return _fitted(s, result, traces, notes)
-    if s.principal:
-        ends = HANDLE_RADIUS * principal_axes(gaussian)
-        traces.append(
-            marks.guide(marks.joined(gaussian.mean + np.stack([ends, -ends], 1)), AXES, "Principal axes, ±2σ")
-        )
-        roots = " and ".join(map(number, np.sqrt(eigenvalues(gaussian.cov))))
+def draw_contours(settings: Settings, result: Contours) -> Scene:
+    """The scene of the contours over the samples, with handles that shape the Gaussian."""
+    gaussian = result.gaussian
+    traces = _points_and_contours(settings, result, "Samples")
+    notes = _moment_notes(gaussian)
+    if settings.show_probabilities:
+        notes.append(_probability_table(result, "samples"))
+    if settings.show_axes:
+        half_axes = HANDLE_RADIUS * principal_axes(gaussian)
+        segments = gaussian.mean + np.stack([half_axes, -half_axes], axis=1)
+        traces.append(marks.guide(marks.joined(segments), AXIS_LINE, "Principal axes, ±2σ"))
+        major, minor = np.sqrt(eigenvalues(gaussian.cov))
         notes.append(
-            sentence(f"Along the principal axes, the standard deviations are the eigenvalues' roots: {roots}.")
+            sentence(
+                "Along the principal axes, the standard deviations are the square roots of the eigenvalues: "
+                f"{number(major)} and {number(minor)}."
+            )
         )
-    outer = gaussian.ellipse(result.radii[-1], 97)
-    x, y = reach((-5.2, 5.2), outer[:, 0]), reach((-4.6, 4.6), outer[:, 1])
-    frame = layout(axis("x₁", x), axis("x₂", y), equal=True)
-    handles = [shape_handles(gaussian, radius=HANDLE_RADIUS)]
-    return Scene([Panel("main", traces, frame, handles)], notes, columns=(5, 2.3), summary=_summary(s))
+
+    outermost = gaussian.ellipse(result.radii[-1], CONTOUR_POINTS)
+    x_axis = axis("x₁", reach((-5.2, 5.2), outermost[:, 0]))
+    y_axis = axis("x₂", reach((-4.6, 4.6), outermost[:, 1]))
+    panel = Panel("main", traces, layout(x_axis, y_axis, equal=True), [shape_handles(gaussian, radius=HANDLE_RADIUS)])
+    return Scene([panel], notes, columns=COLUMN_WIDTHS, summary=_summary(settings))
 
 
-def _fitted(s: Settings, result: Shape, traces: list, notes: list[Note]) -> Scene:
-    assert s.data
-    gaussian, deviation = result.gaussian, result.gaussian.deviation
-    outer = np.vstack([gaussian.ellipse(result.radii[-1]), result.points.min(0), result.points.max(0)])
-    summary = "no correlation, as a column is constant"
-    if deviation.all():
-        summary = f"ρ = {fixed(gaussian.cov[0, 1] / deviation.prod(), 4)}"
-        across = np.array([outer[:, 0].min(), outer[:, 0].max()])
-        regression = np.column_stack([across, gaussian.conditional([0], across[:, None]).mean])
-        traces.append(marks.line(regression.T, AXES, "Mean of x₂, given x₁"))
-        outer = np.vstack([outer, regression])
-    x, y = (axis(as_label(label), span(values)) for label, values in zip(s.data.labels, outer.T))
-    alike = bool(0.2 * deviation[0] < deviation[1] < 5 * deviation[0])
-    notes = [
-        heading(s.data.name),
-        *notes[1:],
-        sentence(
-            f"Means {number(gaussian.mean[0], 5)} and {number(gaussian.mean[1], 5)}; {summary}. "
-            "Σ is the sample covariance, over N − 1."
-        ),
+def draw_data(settings: Settings, result: Contours) -> Scene:
+    """The scene of the contours over the user's rows, with the regression line of x₂ on x₁."""
+    assert settings.data
+    gaussian = result.gaussian
+    sd1, sd2 = gaussian.deviation
+    traces = _points_and_contours(settings, result, "Rows")
+    in_view = np.vstack([gaussian.ellipse(result.radii[-1]), result.points.min(axis=0), result.points.max(axis=0)])
+    if sd1 > 0 and sd2 > 0:
+        summary = f"ρ = {fixed(gaussian.cov[0, 1] / (sd1 * sd2), 4)}"
+        x1_ends = np.array([in_view[:, 0].min(), in_view[:, 0].max()])
+        regression = np.column_stack([x1_ends, gaussian.conditional([0], x1_ends[:, None]).mean])
+        traces.append(marks.line(regression.T, AXIS_LINE, "Mean of x₂, given x₁"))
+        in_view = np.vstack([in_view, regression])
+    else:
+        summary = "no correlation, as a column is constant"
+
+    notes = [heading(settings.data.name), *_covariance_notes(gaussian)]
+    if settings.show_probabilities:
+        notes.append(_probability_table(result, "rows"))
+    means = f"Means {number(gaussian.mean[0], 5)} and {number(gaussian.mean[1], 5)}"
+    notes.append(sentence(f"{means}; {summary}. Σ is the sample covariance, over N − 1."))
+
+    x_axis = axis(as_label(settings.data.labels[0]), span(in_view[:, 0]))
+    y_axis = axis(as_label(settings.data.labels[1]), span(in_view[:, 1]))
+    similar_scales = bool(0.2 * sd1 < sd2 < 5 * sd1)
+    panel = Panel("main", traces, layout(x_axis, y_axis, equal=similar_scales))
+    return Scene([panel], notes, columns=COLUMN_WIDTHS, summary=summary)
+
+
+def _points_and_contours(settings: Settings, result: Contours, points_name: str) -> list[Trace]:
+    traces = []
+    if len(result.points) > 0:
+        drawn = result.points[marks.scattered(*result.points.T)]
+        traces.append(marks.cloud(drawn.T, faint(GREY, 0.75), points_name))
+    for radius, probability, dash in zip(result.radii, result.probabilities, CONTOUR_DASHES):
+        name = f"{radius:.3g}σ"
+        if settings.show_probabilities:
+            name += f" holds {percent(probability, 1)}"
+        contour = result.gaussian.ellipse(radius, CONTOUR_POINTS)
+        traces.append(marks.line(contour.T, Style(BLUE, dash), name, fill=0.08))
+    return traces
+
+
+def _probability_table(result: Contours, points_name: str) -> Note:
+    """The probability inside each contour, beside the fraction of the points that lie there."""
+    rows = [
+        (f"{radius:.3g}σ", percent(probability, 2), percent(fraction, 1))
+        for radius, probability, fraction in zip(result.radii, result.probabilities, result.fractions)
     ]
-    return Scene([Panel("main", traces, layout(x, y, equal=alike))], notes, columns=(5, 2.3), summary=summary)
+    return table(("Contour", "Probability", f"Of {len(result.points):,} {points_name}"), rows)
 
 
-def draw_balls(s: Settings, result: Balls) -> Scene:
-    """The image of the unit p-ball beside the q-ball."""
+def _moment_notes(gaussian: Gaussian) -> list[Note]:
+    return [formula("μ =", gaussian.mean[None], "ᵀ"), *_covariance_notes(gaussian)]
+
+
+def _covariance_notes(gaussian: Gaussian) -> list[Note]:
+    """Σ, its inverse, its Cholesky factor and its eigenvalues."""
+    root = cholesky(gaussian.cov)
+    larger, smaller = eigenvalues(gaussian.cov)
+    if np.all(root.diagonal() > 0):
+        precision = formula("Σ⁻¹ =", inverse(gaussian.cov))
+    else:
+        precision = sentence("The points lie on a line, so Σ has no inverse.", warning=True)
+    return [
+        formula("Σ =", gaussian.cov),
+        precision,
+        formula("A = chol(Σ) =", root),
+        formula(f"Eigenvalues of Σ: {number(larger)} and {number(smaller)}"),
+    ]
+
+
+def _summary(settings: Settings) -> str:
+    return f"ρ = {plain(settings.rho)}, s₁ = {plain(settings.s1)}, s₂ = {plain(settings.s2)}"
+
+
+def draw_balls(settings: Settings, result: Balls) -> Scene:
+    """The scene of the image of the unit p-ball, beside the q-ball."""
+    p, q, radius = plain(settings.p), plain(settings.q), plain(settings.a)
     traces = [
-        marks.line(result.image.T, MAIN, f"Unit {plain(s.p)}-ball under A", fill=0.14),
-        marks.line(result.reference.T, Style(VERMILION, "dot"), f"{plain(s.q)}-ball of radius {plain(s.a)}"),
+        marks.line(result.image.T, MAIN, f"Unit {p}-ball under A", fill=0.14),
+        marks.line(result.reference.T, Style(VERMILION, "dot"), f"{q}-ball of radius {radius}"),
     ]
     mean = result.gaussian.mean
     handles = [
-        Handles("radius", (mean[0] + s.a, mean[1]), "Drag the radius", VERMILION, "x"),
+        Handles("radius", (mean[0] + settings.a, mean[1]), "Drag the radius", VERMILION, along="x"),
         Handles("shape", mean, "Drag the mean", BLUE),
     ]
+    in_view = np.vstack([result.image, result.reference])
+    x_axis = axis("x₁", reach((-3.2, 3.2), in_view[:, 0]))
+    y_axis = axis("x₂", reach((-3.2, 3.2), in_view[:, 1]))
+    panel = Panel("main", traces, layout(x_axis, y_axis, equal=True), handles)
+
     meaning = f"For p = 2 the solid curve is the 1σ contour, which holds {percent(probability_within(1, 2), 2)}."
-    x, y = (reach((-3.2, 3.2), values) for values in np.vstack([result.image, result.reference]).T)
-    frame = layout(axis("x₁", x), axis("x₂", y), equal=True)
-    notes = [*_matrices(result.gaussian), sentence(meaning)]
-    return Scene(
-        [Panel("main", traces, frame, handles)], notes, columns=(5, 2.3), summary=f"p = {plain(s.p)}, {_summary(s)}"
-    )
+    notes = [*_moment_notes(result.gaussian), sentence(meaning)]
+    return Scene([panel], notes, columns=COLUMN_WIDTHS, summary=f"p = {p}, {_summary(settings)}")
 
 
-def draw_gallery(s: Settings, contours: Array) -> Scene:
-    """Small multiples on one pair of hidden axes."""
-    cell = 7 * max(s.s1, s.s2)
-    centres = cell * np.array([(i % 4, -(i // 4) * 1.15) for i in range(8)])
-    placed = contours + centres[:, None]
-    boxes = centres[:, None] + 3 * np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)]) * (s.s1, s.s2)
+def draw_gallery(settings: Settings, result: Gallery) -> Scene:
+    """The scene of the gallery's contours, each in its box, side by side on one pair of hidden axes."""
+    spacing = 7 * max(settings.s1, settings.s2)
+    row, column = np.divmod(np.arange(len(result.contours)), CONTOURS_PER_ROW)
+    centres = spacing * np.column_stack([column, -1.15 * row])
+    placed = result.contours + centres[:, None, :]
+    box = 3 * np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)]) * (settings.s1, settings.s2)
+    labels = [f"ρ = {plain(rho)}" for rho in result.correlations]
+    contour_name = f"3σ contour, which holds {percent(probability_within(3, 2), 1)}"
     traces = [
-        marks.guide(marks.joined(boxes), Style(GREY, "dot", 1), "±3s₁ by ±3s₂"),
-        marks.line(
-            marks.joined(placed[:-1]),
-            MAIN,
-            f"3σ contour, which holds {percent(probability_within(3, 2), 1)}",
-            fill=0.14,
-        ),
+        marks.guide(marks.joined(box + centres[:, None, :]), Style(GREY, "dot", 1), "±3s₁ by ±3s₂"),
+        marks.line(marks.joined(placed[:-1]), MAIN, contour_name, fill=0.14),
         marks.line(placed[-1].T, Style(VERMILION), "The slider's ρ", fill=0.14),
-        marks.words(
-            (centres[:, 0], centres[:, 1] + 3 * s.s2),
-            [f"ρ = {plain(rho)}" for rho in (*GALLERY, s.rho)],
-            at="top center",
-        ),
+        marks.words((centres[:, 0], centres[:, 1] + 3 * settings.s2), labels, at="top center"),
     ]
-    frame = layout(
-        axis("", (-0.5 * cell, 3.5 * cell), visible=False),
-        axis("", (-1.65 * cell, 0.6 * cell), visible=False),
-        equal=True,
-    )
-    return Scene([Panel("main", traces, frame)], grid=("main",), columns=(1,), summary=_summary(s))
+    x_axis = axis("", (-0.5 * spacing, 3.5 * spacing), visible=False)
+    y_axis = axis("", (-1.65 * spacing, 0.6 * spacing), visible=False)
+    panel = Panel("main", traces, layout(x_axis, y_axis, equal=True))
+    return Scene([panel], grid=("main",), columns=(1,), summary=_summary(settings))
 
 
-def draw_surface(s: Settings, result: Shape) -> Scene:
-    """The density as a surface, on a grid that follows the Gaussian so that a thin ridge stays smooth."""
+def draw_surface(settings: Settings, result: Contours) -> Scene:
+    """The scene of the density as a surface. Its polar grid follows the Gaussian, so a thin ridge stays smooth."""
     gaussian = result.gaussian
-    radii, turn = np.linspace(0, 4.2, 29)[:, None, None], np.linspace(0, 2 * np.pi, 61)
-    points = gaussian.mean + radii * np.stack([np.cos(turn), np.sin(turn)], -1) @ cholesky(gaussian.cov).T
-    height = gaussian.density(points)
-    surface = {"type": "surface", "x": points[..., 0], "y": points[..., 1], "z": height, "showscale": False}
-    surface |= {"colorscale": [[0, "#cfe3f5"], [0.3, SKY], [1, "#1459a0"]], "hoverinfo": "x+y+z"}
-    top = 0.16 * 2 ** max(0, np.ceil(np.log2(height.max() / 0.16)))
-    _, edge = reach((-7, 7), abs(points))  # the same on both axes, so that the floor keeps its shape
-    sides = {"xaxis": ("x₁", (-edge, edge)), "yaxis": ("x₂", (-edge, edge)), "zaxis": ("density", (0, top))}
-    scene: dict[str, Any] = {
-        name: {
-            "title": {"text": title},
-            "range": list(ends),
-            "gridcolor": GREY,
-            "nticks": 5,
-            "zerolinecolor": GREY,
-            "color": INK,
-        }
-        for name, (title, ends) in sides.items()
+    radii, angles = np.linspace(0, 4.2, 29), np.linspace(0, 2 * np.pi, 61)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    points = gaussian.mean + radii[:, None, None] * circle @ cholesky(gaussian.cov).T  # (radii, angles, 2)
+    density = gaussian.density(points)
+    surface = {
+        "type": "surface",
+        "x": points[..., 0],
+        "y": points[..., 1],
+        "z": density,
+        "showscale": False,
+        "colorscale": [[0, "#cfe3f5"], [0.3, SKY], [1, "#1459a0"]],
+        "hoverinfo": "x+y+z",
     }
-    scene |= {
+
+    _, edge = reach((-7, 7), abs(points))  # the same on both axes, so that the floor keeps its shape
+    top = 0.16
+    while top < density.max():
+        top *= 2
+    space = {
+        "xaxis": _axis_3d("x₁", -edge, edge),
+        "yaxis": _axis_3d("x₂", -edge, edge),
+        "zaxis": _axis_3d("density", 0, top),
         "aspectmode": "manual",
         "aspectratio": {"x": 1, "y": 1, "z": 0.6},
         "camera": {"eye": {"x": 0.9, "y": -1.6, "z": 0.8}, "center": {"z": -0.15}},
     }
     hidden = axis("", visible=False)
-    notes = [*_matrices(gaussian), sentence(f"The peak is 1/√|2πΣ| = {number(height.max())}.")]
-    return Scene(
-        [Panel("main", [surface], layout(hidden, hidden, scene=scene))], notes, columns=(5, 2.3), summary=_summary(s)
-    )
+    panel = Panel("main", [surface], layout(hidden, hidden, scene=space))
+    notes = [*_moment_notes(gaussian), sentence(f"The peak is 1/√|2πΣ| = {number(density.max())}.")]
+    return Scene([panel], notes, columns=COLUMN_WIDTHS, summary=_summary(settings))
 
 
-def equations(s: Settings, result: Shape | Balls) -> list[str]:
-    """The density in moment form and in canonical form."""
-    gaussian = result.gaussian
-    lines = [
-        r"\mathcal N(x;\mu,\Sigma)"
-        r"=\frac{\exp\left(-\tfrac12(x-\mu)^\top\Sigma^{-1}(x-\mu)\right)}{\sqrt{|2\pi\Sigma|}},"
-        rf"\qquad \mu={tex(gaussian.mean)}",
-        rf"\Sigma=\begin{{bmatrix}}s_1^2&\rho s_1s_2\\\rho s_1s_2&s_2^2\end{{bmatrix}}={tex(gaussian.cov)}"
-        rf"=AA^\top,\qquad A={tex(cholesky(gaussian.cov))}",
-        r"\Sigma=U\Lambda U^\top,"
-        rf"\qquad\Lambda={tex(np.diag(eigenvalues(gaussian.cov)))},"
-        r"\qquad\text{and the columns of }U\text{ are the principal axes}",
-        r"P\left((x-\mu)^\top\Sigma^{-1}(x-\mu)\le r^2\right)=1-e^{-r^2/2}",
-    ]
-    if cholesky(gaussian.cov).diagonal().all():
-        precision, information, scale = map(tex, gaussian.canonical())
-        lines.append(
-            rf"\mathcal N=\exp\left(-\tfrac12x^\top Kx+h^\top x+g\right),\qquad K={precision},"
-            rf"\quad h={information},\quad g={scale}"
-        )
-    return lines
-
-
-def gallery_equations(s: Settings, contours: Array) -> list[str]:
-    """The contour, in standardised coordinates."""
-    return [
-        rf"\frac{{z_1^2-2\rho z_1z_2+z_2^2}}{{1-\rho^2}}=3^2,\qquad z_1=\frac{{x_1}}{{{tex(s.s1)}}},"
-        rf"\quad z_2=\frac{{x_2}}{{{tex(s.s2)}}},\quad\rho={tex(s.rho)}"
-    ]
+def _axis_3d(title: str, low: float, high: float) -> dict[str, Any]:
+    colors = {"gridcolor": GREY, "zerolinecolor": GREY, "color": INK}
+    return {"title": {"text": title}, "range": [low, high], "nticks": 5, **colors}
