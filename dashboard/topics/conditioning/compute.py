@@ -1,6 +1,5 @@
-"""Conditioning a 2-D Gaussian, its Schur factorisation, and the product of two."""
+"""The numbers of the conditioning page: a conditional, the Schur factorisation, and a product of Gaussians."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,46 +8,31 @@ from core import Gaussian, covariance_2d
 from core.batch import Array
 from core.linalg import Schur, schur
 from dashboard.spec.page import Numbers
-from dashboard.spec.settings import Choice, Slider, Toggle
+from dashboard.topics.conditioning.settings import Settings
 
 
-@dataclass(frozen=True)
-class Settings:
-    view: str = Choice("View", {"slice": "Slice", "schur": "Schur", "product": "Product"}).at("slice")
-    given: float = Slider("Observed x₂", -4.0, 4.0, 0.02).at(1.5)
-    rho: float = Slider("Correlation ρ", -0.99, 0.99, 0.01).at(0.8)
-    s1: float = Slider("Standard deviation s₁", 0.1, 2.0, 0.01).at(1.4)
-    s2: float = Slider("Standard deviation s₂", 0.1, 2.0, 0.01).at(1.2)
-    mean1: float = Slider("Mean μ₁", -4.0, 4.0, 0.01).at(0.0)
-    mean2: float = Slider("Mean μ₂", -4.0, 4.0, 0.01).at(0.0)
-    inverse: bool = Toggle("Build the inverse").at(False)
-    x1: float = Slider("Measured x₁", -4.0, 4.0, 0.01).at(1.8)
-    x2: float = Slider("Measured x₂", -4.0, 4.0, 0.01).at(-0.6)
-    noise1: float = Slider("Noise in x₁, standard deviation", 0.1, 2.0, 0.01).at(0.5)
-    noise2: float = Slider("Noise in x₂, standard deviation", 0.1, 2.0, 0.01).at(1.2)
-    noise_rho: float = Slider("Correlation of the noise", -0.99, 0.99, 0.01).at(-0.4)
-
-
-def joint_of(s: Settings) -> Gaussian:
-    """The joint distribution, which in the product is the prior."""
-    return Gaussian([s.mean1, s.mean2], covariance_2d(s.s1, s.s2, s.rho))
+def joint_of(settings: Settings) -> Gaussian:
+    """The 2-D Gaussian that the sliders spell: the joint distribution, or in the product the prior."""
+    return Gaussian([settings.mean1, settings.mean2], covariance_2d(settings.s1, settings.s2, settings.rho))
 
 
 class Slice(NamedTuple):
-    joint: Gaussian
-    marginal: Gaussian  # of x₁
-    conditional: Gaussian  # of x₁, given x₂
-    factors: Schur
+    """A joint distribution, and what it says of x₁ before and after x₂ is observed."""
+
+    joint: Gaussian  # p(x₁, x₂)
+    marginal: Gaussian  # p(x₁)
+    conditional: Gaussian  # p(x₁ | x₂)
+    factors: Schur  # of the joint's covariance
 
 
-def sliced(s: Settings) -> Slice:
-    """p(x₁) and p(x₁ | x₂)."""
-    joint = joint_of(s)
-    return Slice(joint, joint.marginal([0]), joint.conditional([1], s.given), schur(joint.cov))
+def compute_slice(settings: Settings) -> Slice:
+    """The marginal of x₁, and its conditional at x₂ = `settings.given`."""
+    joint = joint_of(settings)
+    return Slice(joint, joint.marginal([0]), joint.conditional([1], settings.given), schur(joint.cov))
 
 
-def slice_numbers(s: Settings, result: Slice) -> Numbers:
-    """Both means and variances, and the slope."""
+def slice_columns(settings: Settings, result: Slice) -> Numbers:
+    """The result as named columns of one number each. The slope is that of the conditional mean against x₂."""
     return {
         "marginal mean": result.marginal.mean,
         "marginal variance": result.marginal.cov,
@@ -58,35 +42,60 @@ def slice_numbers(s: Settings, result: Slice) -> Numbers:
     }
 
 
-def three_steps(s: Settings) -> list[Array]:
-    """Shear, scale, shear, in the order in which they act: Σ = U D Uᵀ, or Σ⁻¹ = U⁻ᵀ D⁻¹ U⁻¹."""
-    _, _, shear, scale = schur(joint_of(s).cov)
-    if not s.inverse:
-        return [shear.T, scale, shear]
-    back = 2 * np.eye(2) - shear  # the same shear with −b
-    return [back, np.diag(1 / scale.diagonal()), back.T]
+class Factorization(NamedTuple):
+    """Σ or Σ⁻¹ as three matrices (2, 2), in the order in which they act on a vector."""
+
+    first_shear: Array
+    scale: Array
+    second_shear: Array
+    product: Array  # second_shear @ scale @ first_shear
+    factors: Schur  # of Σ itself
 
 
-def step_numbers(s: Settings, steps: list[Array]) -> Numbers:
-    """Matrices are listed row by row."""
-    return {**dict(zip(("first shear", "scale", "second shear"), steps)), "product": steps[2] @ steps[1] @ steps[0]}
+def compute_factorization(settings: Settings) -> Factorization:
+    """Σ = U D Uᵀ, or with `settings.inverse` Σ⁻¹ = U⁻ᵀ D⁻¹ U⁻¹. U = [1 b; 0 1] is a shear, and D is diagonal."""
+    factors = schur(joint_of(settings).cov)
+    if settings.inverse:
+        first_shear = np.eye(2)
+        first_shear[0, 1] -= factors.slope.item()  # a shear by −b undoes one by b
+        scale = np.diag(1 / factors.scale.diagonal())
+    else:
+        first_shear = factors.shear.T
+        scale = factors.scale
+    second_shear = first_shear.T
+    return Factorization(first_shear, scale, second_shear, second_shear @ scale @ first_shear, factors)
+
+
+def factorization_columns(settings: Settings, result: Factorization) -> Numbers:
+    """The result as named columns. Matrices are listed row by row."""
+    return {
+        "first shear": result.first_shear,
+        "scale": result.scale,
+        "second shear": result.second_shear,
+        "product": result.product,
+    }
 
 
 class Product(NamedTuple):
+    """prior × likelihood = κ × posterior, for three 2-D Gaussians."""
+
     prior: Gaussian
     likelihood: Gaussian
     posterior: Gaussian
-    log_constant: Array
+    log_constant: Array  # log κ, one number
 
 
-def multiplied(s: Settings) -> Product:
-    """Prior × likelihood: the Kalman update for Φ = I."""
-    prior, likelihood = joint_of(s), Gaussian([s.x1, s.x2], covariance_2d(s.noise1, s.noise2, s.noise_rho))
-    return Product(prior, likelihood, *prior.product(likelihood))
+def compute_product(settings: Settings) -> Product:
+    """The posterior after a noisy measurement of both coordinates: the Kalman update for Φ = I."""
+    prior = joint_of(settings)
+    noise_cov = covariance_2d(settings.noise1, settings.noise2, settings.noise_rho)
+    likelihood = Gaussian([settings.x1, settings.x2], noise_cov)
+    posterior, log_constant = prior.product(likelihood)
+    return Product(prior, likelihood, posterior, log_constant)
 
 
-def product_numbers(s: Settings, result: Product) -> Numbers:
-    """The posterior, and the product's constant."""
+def product_columns(settings: Settings, result: Product) -> Numbers:
+    """The result as named columns: the posterior, with its covariance row by row, and log κ."""
     return {
         "posterior mean": result.posterior.mean,
         "posterior covariance": result.posterior.cov,
