@@ -1,7 +1,9 @@
-"""A Gaussian pushed through a nonlinear map: by Taylor's line, by sigma points, and exactly."""
+"""The numbers of the sigma-points page: the mean and covariance of f(w) for a Gaussian w, found in three ways.
 
-from collections.abc import Callable
-from dataclasses import dataclass
+They are found by a first-order Taylor expansion, as in the extended Kalman filter (EKF); by sigma points, as in the
+unscented Kalman filter (UKF); and exactly, by quadrature.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
@@ -10,105 +12,117 @@ from scipy.special import roots_hermitenorm, roots_legendre
 from core import Gaussian, NonlinearGaussian, Taylor, Unscented, covariance_2d, diagnostics, predict
 from core.batch import Array
 from dashboard.spec.page import Numbers
-from dashboard.spec.settings import Choice, Seed, Slider
+from dashboard.topics.sigma_points.maps import MAPS, Map
+from dashboard.topics.sigma_points.settings import Settings
 
-SAMPLES = 20_000
-NEAREST = 0.1  # 1 + w at which the camera stops seeing; without a limit the image has no mean
-ACROSS, ALONG = roots_hermitenorm(3), roots_legendre(128)  # quadrature nodes and weights, for each input
-
-
-def polar(w: Array) -> Array:
-    """(range, bearing) -> (x, y)."""
-    return w[..., :1] * np.stack([np.cos(w[..., 1]), np.sin(w[..., 1])], -1)
+SAMPLE_COUNT = 20_000
+HERMITE_NODES, HERMITE_WEIGHTS = roots_hermitenorm(3)
+LEGENDRE_NODES, LEGENDRE_WEIGHTS = roots_legendre(128)
 
 
-def perspective(w: Array) -> Array:
-    """(u, w) -> where a thing of unit size appears, and how large."""
-    size = 1 / np.where(1 + w[..., 1] > NEAREST, 1 + w[..., 1], np.nan)
-    return np.stack([w[..., 0] * size, size], -1)
+class Estimate(NamedTuple):
+    """One method's Gaussian for f(w), and how far it is from the exact moments."""
+
+    gaussian: Gaussian
+    mean_error: float  # the distance between the two means
+    cov_error: float  # ‖Σ − Σ_exact‖ / ‖Σ_exact‖, in the Frobenius norm
+    coverage: float  # the fraction of the mapped samples inside its 95% ellipse
 
 
-def bend(w: Array) -> Array:
-    """(x, y) -> (x, y + x²/2)."""
-    return np.stack([w[..., 0], w[..., 1] + w[..., 0] ** 2 / 2], -1)
+class Transformed(NamedTuple):
+    """A Gaussian before the map, and what becomes of it."""
 
-
-MAPS: dict[str, Callable[[Array], Array]] = {"polar": polar, "perspective": perspective, "bend": bend}
-
-
-@dataclass(frozen=True)
-class Settings:
-    map: str = Choice("Map", {"polar": "Polar to Cartesian", "perspective": "Perspective", "bend": "Bend"}).at("polar")
-    s2: float = Slider("Spread (sd) of the second input", 0.02, 1.5, 0.01).at(0.55)
-    s1: float = Slider("Spread (sd) of the first input", 0.02, 1.5, 0.01).at(0.15)
-    rho: float = Slider("Correlation ρ", -0.99, 0.99, 0.01).at(0.0)
-    mean1: float = Slider("Mean of the first input", -3.0, 3.0, 0.01).at(2.0)
-    mean2: float = Slider("Mean of the second input", -0.8, 3.0, 0.01).at(1.57)
-    a0: float = Slider("Weight a₀ of the centre", 0.0, 0.9, 0.01).at(0.33)
-    root: str = Choice("Square root of Σ", {"cholesky": "Cholesky", "eigen": "U√Λ"}).at("cholesky")
-    seed: int = Seed().at(1)
-
-
-class Pushed(NamedTuple):
     source: Gaussian
-    points: Array  # the sigma points
-    weights: Array
-    images: Array  # of the sigma points
-    draws: Array  # from the source
-    sample: Array  # their images, less those that the map cannot see
-    estimates: dict[str, Gaussian]  # "exact", "taylor" and "unscented"
-    errors: dict[str, tuple[float, float, float]]  # of the mean, of the covariance, and the share in its 95%
+    sigma_points: Array  # (5, 2)
+    weights: Array  # (5,)
+    mapped_sigma_points: Array  # (5, 2), with NaN where the map is not defined
+    samples: Array  # (SAMPLE_COUNT, 2), from the source
+    mapped_samples: Array  # (N, 2), without those at which the map is not defined
+    exact: Estimate
+    taylor: Estimate
+    unscented: Estimate
 
 
-def exact_moments(function: Callable[[Array], Array], source: Gaussian, lowest: float) -> Gaussian:
-    """The mean and covariance of f(w), given w₂ > `lowest`, by quadrature that is right to rounding.
+def compute_transform(settings: Settings) -> Transformed:
+    """Send the sliders' Gaussian through the chosen map, and compare both approximations with the exact moments."""
+    source = Gaussian([settings.mean1, settings.mean2], covariance_2d(settings.s1, settings.s2, settings.rho))
+    chosen = MAPS[settings.map]
 
-    Gauss-Legendre covers w₂ to 9 standard deviations. Given w₂, every map is at most quadratic in w₁, for
-    which three Gauss-Hermite nodes are exact.
+    # Each method replaces the map by a linear one, which `predict` then applies.
+    noiseless_map = NonlinearGaussian(chosen.function, np.zeros((2, 2)))
+    unscented_transform = Unscented(settings.a0, settings.root)
+    taylor = predict(source, Taylor()(noiseless_map, source))
+    unscented = predict(source, unscented_transform(noiseless_map, source))
+    sigma_points, weights = unscented_transform.sigma_points(source)
+    exact = exact_moments(chosen, source)
+
+    # The samples only show the shape of the result, and how much of it each ellipse covers.
+    samples = source.sample(SAMPLE_COUNT, settings.seed)
+    mapped_samples = chosen.function(samples)
+    mapped_samples = mapped_samples[~np.isnan(mapped_samples[:, 0])]
+
+    return Transformed(
+        source,
+        sigma_points,
+        weights,
+        chosen.function(sigma_points),
+        samples,
+        mapped_samples,
+        exact=with_errors(exact, exact, mapped_samples),
+        taylor=with_errors(taylor, exact, mapped_samples),
+        unscented=with_errors(unscented, exact, mapped_samples),
+    )
+
+
+def exact_moments(chosen: Map, source: Gaussian) -> Gaussian:
+    """The mean (2,) and covariance (2, 2) of f(w) for w from `source`, given that f is defined at w.
+
+    The quadrature is right to rounding. Gauss-Legendre nodes cover w₂ out to 9 standard deviations. Given w₂, each map
+    is at most quadratic in w₁, so three Gauss-Hermite nodes are exact for its first two moments.
     """
-    (mean1, mean2), sd2 = source.mean, source.deviation[1]
-    low, high = max((lowest - mean2) / sd2, -9), 9
-    z = (low + high) / 2 + (high - low) / 2 * ALONG[0]  # w₂, in standard deviations
+    mean1, mean2 = source.mean
+    sd2 = source.deviation[1]
+
+    # w₂ = μ₂ + s₂z for a standard normal z, whose density enters the weights.
+    low, high = max((chosen.lower_limit - mean2) / sd2, -9), 9
+    z = (low + high) / 2 + (high - low) / 2 * LEGENDRE_NODES
+    z_weights = LEGENDRE_WEIGHTS * np.exp(-(z**2) / 2)
+
+    # Given z, w₁ is Gaussian, with a mean that is linear in z. There is a row for each z, and a column for each node.
     slope = source.cov[0, 1] / sd2
-    first = mean1 + slope * z[:, None] + np.sqrt(source.cov[0, 0] - slope**2) * ACROSS[0]
-    images = function(np.column_stack([first.ravel(), np.repeat(mean2 + sd2 * z, len(ACROSS[0]))]))
-    weights = np.outer(ALONG[1] * np.exp(-(z**2) / 2), ACROSS[1]).ravel()
-    return Gaussian(np.average(images, 0, weights), np.cov(images.T, aweights=weights, bias=True))
+    conditional_sd = np.sqrt(source.cov[0, 0] - slope**2)
+    w1 = mean1 + slope * z[:, None] + conditional_sd * HERMITE_NODES
+    w2 = np.broadcast_to(mean2 + sd2 * z[:, None], w1.shape)
+    weights = np.outer(z_weights, HERMITE_WEIGHTS).ravel()
+
+    images = chosen.function(np.column_stack([w1.ravel(), w2.ravel()]))
+    return Gaussian(np.average(images, axis=0, weights=weights), np.cov(images.T, aweights=weights, bias=True))
 
 
-def pushed(s: Settings) -> Pushed:
-    """Both approximations, judged against the exact moments. The sample only shows the shape, and what lies inside."""
-    source = Gaussian([s.mean1, s.mean2], covariance_2d(s.s1, s.s2, s.rho))
-    function, unscented = MAPS[s.map], Unscented(s.a0, "eigen" if s.root == "eigen" else "cholesky")
-    draws = source.sample(SAMPLES, s.seed)
-    sample = function(draws)
-    sample = sample[~np.isnan(sample[:, 0])] if s.map == "perspective" else sample
-    exact = exact_moments(function, source, NEAREST - 1 if s.map == "perspective" else -np.inf)
-    mapping = NonlinearGaussian(function, np.zeros((2, 2)))
-    estimates = {
-        "exact": exact,
-        "taylor": predict(source, Taylor()(mapping, source)),
-        "unscented": predict(source, unscented(mapping, source)),
-    }
-    errors = {
-        name: (
-            float(np.linalg.norm(estimate.mean - exact.mean)),
-            float(np.linalg.norm(estimate.cov - exact.cov) / np.linalg.norm(exact.cov)),
-            float(diagnostics.coverage(estimate, sample)),
-        )
-        for name, estimate in estimates.items()
-    }
-    points, weights = unscented.sigma_points(source)
-    return Pushed(source, points, weights, function(points), draws, sample, estimates, errors)
+def with_errors(gaussian: Gaussian, exact: Gaussian, mapped_samples: Array) -> Estimate:
+    """`gaussian`, with its errors against `exact` and its coverage of `mapped_samples` (N, 2)."""
+    return Estimate(
+        gaussian,
+        mean_error=float(np.linalg.norm(gaussian.mean - exact.mean)),
+        cov_error=float(np.linalg.norm(gaussian.cov - exact.cov) / np.linalg.norm(exact.cov)),
+        coverage=float(diagnostics.coverage(gaussian, mapped_samples)),
+    )
 
 
-def pushed_numbers(s: Settings, result: Pushed) -> Numbers:
-    """The sigma points, and each estimate with its covariance row by row."""
-    table: Numbers = {
+def transform_columns(settings: Settings, result: Transformed) -> Numbers:
+    """The result as named columns: the sigma points, then each mean, with its covariance row by row."""
+    return {
         "weight": result.weights,
-        **dict(zip(("point 1", "point 2", "image 1", "image 2"), [*result.points.T, *result.images.T])),
+        "point 1": result.sigma_points[:, 0],
+        "point 2": result.sigma_points[:, 1],
+        "image 1": result.mapped_sigma_points[:, 0],
+        "image 2": result.mapped_sigma_points[:, 1],
+        "sample mean": result.mapped_samples.mean(axis=0),
+        "sample covariance": np.cov(result.mapped_samples.T),
+        "taylor mean": result.taylor.gaussian.mean,
+        "taylor covariance": result.taylor.gaussian.cov,
+        "unscented mean": result.unscented.gaussian.mean,
+        "unscented covariance": result.unscented.gaussian.cov,
+        "exact mean": result.exact.gaussian.mean,
+        "exact covariance": result.exact.gaussian.cov,
     }
-    table |= {"sample mean": result.sample.mean(0), "sample covariance": np.cov(result.sample.T)}
-    for name in ("taylor", "unscented", "exact"):
-        table |= {f"{name} mean": result.estimates[name].mean, f"{name} covariance": result.estimates[name].cov}
-    return table

@@ -1,112 +1,128 @@
-"""Figures of the unscented transform."""
+"""The figure of the sigma-points page."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from core.batch import Array
 from dashboard.plot import marks
 from dashboard.plot.axes import axis, layout, reach
-from dashboard.plot.notes import fixed, number, percent, plain, sentence, table, tex
+from dashboard.plot.notes import fixed, number, percent, plain, sentence, table
 from dashboard.plot.shaping import shape_handles
-from dashboard.plot.theme import GREY, METHODS, PAPER, PRIOR, TRUTH, faint
-from dashboard.spec.scene import Panel, Scene, Trace
-from dashboard.topics.sigma_points.compute import NEAREST, SAMPLES, Pushed, Settings
+from dashboard.plot.theme import GREY, METHODS, PAPER, PRIOR, TRUTH, Style, faint
+from dashboard.spec.scene import Note, Panel, Scene, Trace
+from dashboard.topics.sigma_points.compute import SAMPLE_COUNT, Estimate, Transformed
+from dashboard.topics.sigma_points.maps import MAPS, Axis, Map
+from dashboard.topics.sigma_points.settings import Settings
 
-SHOWN = 300  # of the samples
-EXACT = 1e-9  # an error below this is the rounding of the quadrature, or of the Jacobian's differences
-AXES = {  # of the input, then of the output, with their ranges until a result leaves them
-    "polar": (("range", (0, 3.4)), ("bearing (radians)", (-0.6, 3.7)), ("x", (-3, 3)), ("y", (-0.6, 3))),
-    "perspective": (
-        ("sideways u", (-2, 3)),
-        ("depth w", (-1, 3.4)),
-        ("place u/(1+w)", (-0.3, 1.7)),
-        ("size 1/(1+w)", (0, 1.3)),
-    ),
-    "bend": (("x", (-3.5, 3.5)), ("y", (-2.5, 2.5)), ("x", (-4, 4)), ("y + x²/2", (-2, 4.5))),
-}
-ESTIMATES = {
-    "exact": ("Exact mean and Σ", TRUTH),
-    "taylor": ("Taylor (EKF)", METHODS["filter"]),
-    "unscented": ("Unscented (UKF)", METHODS["ukf"]),
-}
+SAMPLES_BEFORE, SAMPLES_AFTER = 150, 300  # how many are drawn in each panel
+SAMPLE_COLOR = faint(GREY, 0.55)
+NEGLIGIBLE_ERROR = 1e-9  # a smaller one is rounding, in the quadrature or in the Jacobian's finite differences
 
 
-def _axes(usual: tuple[tuple[str, tuple[float, float]], ...], results: list[Trace]) -> list[dict[str, Any]]:
-    """Two axes that take in the results."""
-    return [axis(title, reach(ends, *(trace[side] for trace in results))) for (title, ends), side in zip(usual, "xy")]
+class Method(NamedTuple):
+    """An estimate, with its name and its look."""
+
+    name: str
+    style: Style
+    estimate: Estimate
 
 
-def draw(s: Settings, result: Pushed) -> Scene:
-    """The Gaussian before the map, and the three answers after it."""
-    style = {"size": (6 + 20 * np.sqrt(result.weights)).tolist(), "opacity": 0.9, "line": {"color": PAPER, "width": 1}}
-    color, grey = METHODS["ukf"].color, faint(GREY, 0.55)
-    before = [
+def draw_transform(settings: Settings, result: Transformed) -> Scene:
+    """The scene of the Gaussian before the map, the three estimates after it, and a table of their errors."""
+    chosen = MAPS[settings.map]
+    methods = [
+        Method("Exact mean and Σ", TRUTH, result.exact),
+        Method("Taylor (EKF)", METHODS["filter"], result.taylor),
+        Method("Unscented (UKF)", METHODS["ukf"], result.unscented),
+    ]
+    errors = table(
+        ("", "Error of the mean (×)", "Error of Σ", "Samples in its 95%"),
+        [_table_row(method) for method in methods],
+        colors=[method.style.color for method in methods],
+    )
+    return Scene(
+        [_panel_before(chosen, result), _panel_after(chosen, result, methods)],
+        [errors, _moment_check(result), *_domain_notes(chosen, result)],
+        grid=("source main", "source notes"),
+        columns=(3, 4.4),
+        rows=(1, 0),
+        summary=f"errors of the mean: Taylor {_mean_error(result.taylor)}, unscented {_mean_error(result.unscented)}",
+    )
+
+
+def _panel_before(chosen: Map, result: Transformed) -> Panel:
+    samples = marks.cloud(result.samples[:SAMPLES_BEFORE].T, SAMPLE_COLOR, size=3)
+    traces = [
         marks.ellipse(result.source, PRIOR, "Input, 95%"),
-        marks.dots(result.points.T, color, "Sigma points, sized by weight", **style),
+        _weighted_dots(result.sigma_points, result.weights, "Sigma points, sized by weight"),
     ]
-    after = [marks.dots(result.images.T, color, **style)]
-    rows = []
-    for key, (name, line) in ESTIMATES.items():
-        estimate, (miss, misshape, inside) = result.estimates[key], result.errors[key]
-        after += [
-            marks.ellipse(estimate, line, f"{name}, 95%"),
-            marks.dots(estimate.mean, line.color, size=9, symbol="x"),
-        ]
-        miss, misshape = (0 if error < EXACT else error for error in (miss, misshape))
-        rows.append(
-            [name, fixed(miss, 3), percent(misshape), percent(inside)]
-            if np.isfinite(miss)
-            else [name, "undefined", "", ""]
-        )
-
-    apart = result.points - result.source.mean
-    mismatch = max(abs(result.weights @ apart).max(), abs((result.weights * apart.T) @ apart - result.source.cov).max())
-    notes = [
-        table(
-            ("", "Error of the mean (×)", "Error of Σ", "Samples in its 95%"),
-            rows,
-            [line.color for _, line in ESTIMATES.values()],
-        ),
-        sentence(
-            "Check: the five weighted points give back the input's μ and Σ, "
-            f"to within {number(max(mismatch, 1e-16), 1)}."
-        ),
-    ]
-    lost, unseen = SAMPLES - len(result.sample), bool(np.isnan(result.images).any())
-    if lost or unseen:
-        text = (
-            f"The camera sees only w > {plain(NEAREST - 1)}. The exact moments leave out the rest, "
-            f"where {lost:,} of {SAMPLES:,} samples lie{', and a sigma point too' if unseen else ''}."
-        )
-        notes.append(sentence(text, warning=unseen or lost > SAMPLES / 100))
     handles = shape_handles(result.source, color=PRIOR.color)
-    (x, y), (u, v) = _axes(AXES[s.map][:2], [*before, dict(zip("xy", handles.xy))]), _axes(AXES[s.map][2:], after)
-    panels = [
-        Panel(
-            "source",
-            [marks.cloud(result.draws[: SHOWN // 2].T, grey, size=3), *before],
-            layout(x, y, "Before the map", equal=True),
-            [handles],
-        ),
-        Panel(
-            "main",
-            [marks.cloud(result.sample[:SHOWN].T, grey, "Samples", 3), *after],
-            layout(u, v, "After the map", equal=True),
-        ),
-    ]
-    summary = f"errors of the mean: Taylor {rows[1][1]}, unscented {rows[2][1]}"
-    return Scene(panels, notes, ("source main", "source notes"), (3, 4.4), (1, 0), summary=summary)
+    handle_x, handle_y = handles.xy
+    axes = _layout(chosen.input_axes, "Before the map", in_view=[*traces, {"x": handle_x, "y": handle_y}])
+    return Panel("source", [samples, *traces], axes, [handles])
 
 
-def equations(s: Settings, result: Pushed) -> list[str]:
-    """The points, and both approximations."""
-    exact, taylor, unscented = (result.estimates[key] for key in ESTIMATES)
-    return [
-        r"\hat w_0=\mu,\quad\hat w_{\pm j}=\mu\pm\sqrt{\tfrac{D}{1-a_0}}\,\Sigma^{1/2}e_j,"
-        rf"\qquad a_0={tex(s.a0)},\quad a_{{\pm j}}=\tfrac{{1-a_0}}{{2D}}={tex(result.weights[1])}",
-        rf"\text{{Unscented: }}m=\sum_j a_jf(\hat w_j)={tex(unscented.mean)},"
-        rf"\qquad\sum_j a_j(f(\hat w_j)-m)(f(\hat w_j)-m)^\top={tex(unscented.cov)}",
-        rf"\text{{Taylor: }}f(\mu)={tex(taylor.mean)},\qquad J\Sigma J^\top={tex(taylor.cov)}",
-        rf"\text{{Exact, by quadrature: }}\mathrm E[f(w)]={tex(exact.mean)},"
-        rf"\qquad\mathrm{{Cov}}(f(w))={tex(exact.cov)}",
-    ]
+def _panel_after(chosen: Map, result: Transformed, methods: list[Method]) -> Panel:
+    samples = marks.cloud(result.mapped_samples[:SAMPLES_AFTER].T, SAMPLE_COLOR, "Samples", size=3)
+    traces = [_weighted_dots(result.mapped_sigma_points, result.weights)]
+    for name, style, estimate in methods:
+        traces.append(marks.ellipse(estimate.gaussian, style, f"{name}, 95%"))
+        traces.append(marks.dots(estimate.gaussian.mean, style.color, size=9, symbol="x"))
+    return Panel("main", [samples, *traces], _layout(chosen.output_axes, "After the map", in_view=traces))
+
+
+def _weighted_dots(points: Array, weights: Array, name: str = "") -> Trace:
+    sizes = 6 + 20 * np.sqrt(weights)
+    outline = {"color": PAPER, "width": 1}
+    return marks.dots(points.T, METHODS["ukf"].color, name, sizes.tolist(), opacity=0.9, line=outline)
+
+
+def _layout(axes: tuple[Axis, Axis], title: str, in_view: list[Trace]) -> dict[str, Any]:
+    """A layout with the usual ranges of `axes`, widened if they do not take in the traces `in_view`."""
+    x, y = axes
+    x_range = reach(x.usual_range, *(trace["x"] for trace in in_view))
+    y_range = reach(y.usual_range, *(trace["y"] for trace in in_view))
+    return layout(axis(x.title, x_range), axis(y.title, y_range), title, equal=True)
+
+
+def _table_row(method: Method) -> list[str]:
+    estimate = method.estimate
+    if not np.isfinite(estimate.mean_error):
+        return [method.name, _mean_error(estimate), "", ""]
+    cov_error = percent(_without_rounding(estimate.cov_error))
+    return [method.name, _mean_error(estimate), cov_error, percent(estimate.coverage)]
+
+
+def _mean_error(estimate: Estimate) -> str:
+    if not np.isfinite(estimate.mean_error):
+        return "undefined"
+    return fixed(_without_rounding(estimate.mean_error), 3)
+
+
+def _without_rounding(error: float) -> float:
+    return 0 if error < NEGLIGIBLE_ERROR else error
+
+
+def _moment_check(result: Transformed) -> Note:
+    """How nearly the sigma points have the mean and the covariance of the input."""
+    offsets = result.sigma_points - result.source.mean
+    mean_difference = result.weights @ offsets
+    cov_difference = (result.weights * offsets.T) @ offsets - result.source.cov
+    largest = max(abs(mean_difference).max(), abs(cov_difference).max(), 1e-16)
+    return sentence(f"Check: the five weighted points give back the input's μ and Σ, to within {number(largest, 1)}.")
+
+
+def _domain_notes(chosen: Map, result: Transformed) -> list[Note]:
+    """A note if any sample or sigma point lies where the map is not defined, and else none."""
+    samples_lost = SAMPLE_COUNT - len(result.mapped_samples)
+    sigma_point_lost = bool(np.isnan(result.mapped_sigma_points).any())
+    if samples_lost == 0 and not sigma_point_lost:
+        return []
+    text = (
+        f"The map is defined only for {chosen.input_axes[1].title} > {plain(chosen.lower_limit)}. "
+        f"The exact moments leave out the rest, where {samples_lost:,} of {SAMPLE_COUNT:,} samples lie"
+    )
+    if sigma_point_lost:
+        text += ", and a sigma point too"
+    return [sentence(f"{text}.", warning=sigma_point_lost or samples_lost > SAMPLE_COUNT / 100)]
