@@ -1,51 +1,71 @@
-"""The messages page."""
+"""The messages page, put together: its gesture, its hints, its presets, and a study for each view."""
 
 from dashboard.spec.page import Gesture, Page, Preset, Study
 from dashboard.spec.settings import changed
-from dashboard.topics.messages import compute, figure
-from dashboard.topics.messages.compute import Settings
+from dashboard.topics.messages import compute, equations, figure
+from dashboard.topics.messages.settings import Settings
+
+NOISE_LEVELS = ("process", "noise")
+DATA = ("steps", "seed")
+VIEW_HINTS = {
+    "messages": "Pick a time: the forward message from the past, times the measurement, times the backward message "
+    "from the future, is the smoothed marginal.",
+    "precision": "Lower the **process noise**: the band keeps its width while correlations reach ever further.",
+    "viterbi": "Raise **K**: the best path through the grid closes in on the smoother's.",
+}
 
 
-def touch(s: Settings, gesture: Gesture) -> Settings:
-    """Pick a time."""
-    return changed(s, step=gesture.x)
+def on_gesture(settings: Settings, gesture: Gesture) -> Settings:
+    """The settings after a drag that picks a time."""
+    return changed(settings, step=gesture.x)
 
 
-def hint(s: Settings) -> str:
-    """Each view's own, which holds at any settings."""
-    return {
-        "messages": "Pick a time: what the past says, times the measurement, times what the future says, "
-        "is the smoothed marginal.",
-        "precision": "Lower the **process noise**: the band keeps its width while correlations reach ever further.",
-        "viterbi": "Raise **K**: the best path through the grid closes in on the smoother's.",
-    }[s.view]
+def general_hint(settings: Settings) -> str:
+    """The sentence over the figure, which is true at any `settings`."""
+    return VIEW_HINTS[settings.view]
 
 
-MODEL, DATA = ("process", "noise"), {"Data": ("steps", "seed")}
+PRESETS = {
+    "messages": Preset("Sum-product", general_hint, changes={}),
+    "precision": Preset(
+        "Joint precision", general_hint, changes={"view": "precision", "state": "velocity", "process": 0.02}
+    ),
+    "viterbi": Preset("Viterbi on a grid", general_hint, changes={"view": "viterbi"}),
+}
+
+STUDIES = {
+    "messages": Study(
+        compute=compute.solve_chain,
+        draw=figure.draw_messages,
+        equations=equations.chain_equations,
+        numbers=compute.chain_columns,
+        controls=("step", *NOISE_LEVELS),
+        folded={"Data": DATA},
+        touch=on_gesture,
+    ),
+    "precision": Study(
+        compute=compute.solve_chain,
+        draw=figure.draw_precision,
+        equations=equations.chain_equations,
+        numbers=compute.chain_columns,
+        controls=(*NOISE_LEVELS, "state"),
+        folded={"Data": DATA},
+    ),
+    "viterbi": Study(
+        compute=compute.compute_viterbi,
+        draw=figure.draw_viterbi,
+        equations=equations.viterbi_equations,
+        numbers=compute.viterbi_columns,
+        controls=("grid", *NOISE_LEVELS),
+        folded={"Data": DATA},
+    ),
+}
+
 PAGE = Page(
-    "messages",
-    "Messages",
-    Settings,
-    presets={
-        "messages": Preset("Sum-product", hint, {}),
-        "precision": Preset("Joint precision", hint, {"view": "precision", "state": "velocity", "process": 0.02}),
-        "viterbi": Preset("Viterbi on a grid", hint, {"view": "viterbi"}),
-    },
-    studies={
-        "messages": Study(
-            compute.solved,
-            figure.draw_messages,
-            figure.equations,
-            compute.solved_numbers,
-            ("step", *MODEL),
-            DATA,
-            touch,
-        ),
-        "precision": Study(
-            compute.solved, figure.draw_precision, figure.equations, compute.solved_numbers, (*MODEL, "state"), DATA
-        ),
-        "viterbi": Study(
-            compute.on_grid, figure.draw_viterbi, figure.equations, compute.grid_numbers, ("grid", *MODEL), DATA
-        ),
-    },
+    path="messages",
+    title="Messages",
+    settings=Settings,
+    presets=PRESETS,
+    studies=STUDIES,
+    general_hint=general_hint,
 )
