@@ -82,8 +82,8 @@ def two_modes(s):
 
 def manoeuvre(s):
     found = result("mixtures", s)
-    beliefs = found.choices, found.imm.weights[:, 1] > 0.5, found.exact.best
-    return [s.steps - 1, *((belief == found.regimes)[1:].sum() for belief in beliefs)]
+    beliefs = found.greedy_regimes, found.imm.weights[:, 1] > 0.5, found.exact.best
+    return [s.steps - 1, *((belief == found.true_regimes)[1:].sum() for belief in beliefs)]
 
 
 def bad_guess(s):

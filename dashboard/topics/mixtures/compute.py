@@ -1,6 +1,6 @@
-"""Several hypotheses at once: a prior of K Gaussians, and dynamics that switch."""
+"""The numbers of the mixtures page: filtering from a prior of K Gaussians, and with dynamics that switch."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -22,111 +22,111 @@ from core import (
 from core.batch import Array
 from core.tracking.switching import Enumeration, MixtureRun
 from dashboard.spec.page import Numbers
-from dashboard.spec.settings import Choice, LogSlider, Rows, Seed, Slider, Table, Toggle, decades
+from dashboard.topics.mixtures.settings import MEASUREMENT_COUNT, MOST_ENUMERATED_STEPS, Settings
 
-STEPS = 24  # of the run from a mixture prior
-ENUMERATED = 14  # steps, up to which the page tries every sequence of regimes
+LEFT, RIGHT = 0, 1  # the two regimes: which way the object turns
 
 
-@dataclass(frozen=True)
-class Settings:
-    view: str = Choice("View", {"prior": "Mixture prior", "switching": "Switching"}).at("prior")
-    step: int = Slider("Measurements seen", 0, STEPS, 1).at(4)
-    components: Rows = Table("Components of the prior", {"x": (-6, 6), "y": (-6, 6), "weight": (0.01, 100)}, 1, 6).at(
-        ((2.0, 3.0, 1.0), (2.0, -3.0, 1.0), (-3.0, 0.5, 1.0))
+class MixturePrior(NamedTuple):
+    """Two filters on the same data. Each series has T = MEASUREMENT_COUNT + 1 steps, and step 0 is the prior."""
+
+    truth: Array  # (T, 2)
+    measurements: Array  # (T,): of x alone, and NaN at step 0
+    mixture: MixtureRun  # the exact filter, with a Kalman filter and a weight for each component
+    single: Gaussian  # one Kalman filter, started from the prior's mean and covariance; its mean is (T, 2)
+    single_log_likelihood: float
+
+
+def prior_of(settings: Settings) -> Mixture:
+    """The mixture that the table of components spells, with its weights scaled to sum to 1."""
+    rows = np.array(settings.components)
+    means, weights = rows[:, :2], rows[:, 2]
+    return Mixture(weights / weights.sum(), Gaussian(means, settings.component_sd**2 * np.eye(2)))
+
+
+def compute_mixture_prior(settings: Settings) -> MixturePrior:
+    """Simulate a point that circles the origin, and filter it. Only x is measured, so y shows as it turns into x."""
+    cos, sin = np.cos(settings.turn), np.sin(settings.turn)
+    true_model = StateSpaceModel(
+        initial=Gaussian([2.2, 3.2], np.zeros((2, 2))),
+        transition=LinearGaussian([[cos, -sin], [sin, cos]], 0.004 * np.eye(2)),
+        measurement=sensors.position(settings.noise, 1, 2),
     )
-    spread: float = Slider("Spread (sd) of each component", 0.1, 2.0, 0.01).at(0.45)
-    noise: float = LogSlider("Measurement noise (sd)", decades(0.05, 5)).at(1.5)
-    turn: float = Slider("Turn per step (radians)", 0.0, 0.8, 0.01).at(0.05)
-    single: bool = Toggle("Show a single Gaussian").at(True)
-    stay: float = Slider("Chance of staying that the filters expect", 0.5, 0.99, 0.01).at(0.8)
-    steps: int = Slider(
-        "Steps", 3, 60, 1, help=f"The exact answers need all 2ᵀ sequences, and stop at {ENUMERATED} steps."
-    ).at(12)
-    every: int = Slider("The truth switches every", 2, 20, 1).at(4)
-    seed: int = Seed().at(6)
+    truth, xs = simulate(true_model, MEASUREMENT_COUNT + 1, settings.seed)
+    xs[0] = np.nan  # so that the estimate at step 0 is the prior itself
+
+    prior = prior_of(settings)
+    mixture = mixture_filter(replace(true_model, initial=prior), xs)
+    single = kalman_filter(replace(true_model, initial=prior.collapse()), xs)
+    return MixturePrior(truth, xs[:, 0], mixture, single.filtered, float(single.log_likelihood))
 
 
-class Resolving(NamedTuple):
-    """Index 0 of each series is the prior, before any measurement."""
-
-    truth: Array  # (STEPS + 1, 2)
-    xs: Array
-    mixture: MixtureRun
-    single: Gaussian  # the Kalman filter from one Gaussian with the prior's mean and covariance
-    log_likelihoods: tuple[float, float]
-
-
-def resolving(s: Settings) -> Resolving:
-    """A point circles the origin, and only its x is measured: y shows only as it turns into x."""
-    cos, sin = np.cos(s.turn), np.sin(s.turn)
-    world = StateSpaceModel(
-        Gaussian([2.2, 3.2], np.zeros((2, 2))),
-        LinearGaussian([[cos, -sin], [sin, cos]], 0.004 * np.eye(2)),
-        sensors.position(s.noise, 1, 2),
-    )
-    truth, xs = simulate(world, STEPS + 1, s.seed)
-    xs[0] = np.nan
-    rows = np.array(s.components)
-    prior = Mixture(rows[:, 2] / rows[:, 2].sum(), Gaussian(rows[:, :2], s.spread**2 * np.eye(2)))
-    mixture = mixture_filter(replace(world, initial=prior), xs)
-    single = kalman_filter(replace(world, initial=prior.collapse()), xs)
-    return Resolving(truth, xs[:, 0], mixture, single.filtered, (mixture.log_likelihood, float(single.log_likelihood)))
-
-
-def resolving_numbers(s: Settings, result: Resolving) -> Numbers:
-    """Weights and means at each step."""
-    table: Numbers = {"t": np.arange(STEPS + 1), "measured x": result.xs}
-    means = {"true": result.truth, "mixture": result.mixture.filtered.mean, "single Gaussian": result.single.mean}
-    for name, mean in means.items():
-        table |= {f"{name} x": mean[:, 0], f"{name} y": mean[:, 1]}
-    return table | {f"weight {k}": weights for k, weights in enumerate(result.mixture.weights.T, 1)}
+def mixture_prior_columns(settings: Settings, result: MixturePrior) -> Numbers:
+    """The result as named columns (T,): the measurement, the truth, both filters' means, and each weight."""
+    columns: Numbers = {"t": np.arange(len(result.truth)), "measured x": result.measurements}
+    columns |= position_columns("true", result.truth)
+    columns |= position_columns("mixture", result.mixture.filtered.mean)
+    columns |= position_columns("single Gaussian", result.single.mean)
+    for component, weights in enumerate(result.mixture.weights.T, start=1):
+        columns[f"weight {component}"] = weights
+    return columns
 
 
 class Switching(NamedTuple):
-    regimes: Array  # the true ones: 0 turns left and 1 right
-    truth: Array  # positions
-    xs: Array
-    turns: list[LinearGaussian]
-    choices: Array  # greedy
-    greedy: Gaussian
-    imm: MixtureRun
-    exact: Enumeration | None
+    """A track of T steps whose turn switches, and three answers. The state is (x, y) and then the velocity."""
+
+    true_regimes: Array  # (T,): LEFT or RIGHT
+    truth: Array  # (T, 2): positions
+    measurements: Array  # (T, 2)
+    turns: list[LinearGaussian]  # the transition of each regime
+    greedy_regimes: Array  # (T,): the best regime at each step, never revised
+    greedy: Gaussian  # the Kalman filter under those choices, with mean (T, 4)
+    imm: MixtureRun  # the interacting multiple model (IMM) filter
+    exact: Enumeration | None  # from all 2ᵀ sequences of regimes, or None if they are too many
 
 
-def switching(s: Settings) -> Switching:
-    """Ψ₁ turns left and Ψ₂ turns right."""
-    turns = [motion.turning(1, 0.002, rate) for rate in (s.turn, -s.turn)]
-    start, sensor = (Gaussian([0, 0, 0.8, -0.6], np.diag([0.1, 0.1, 0.01, 0.01])), sensors.position(s.noise, 2, 4))
-    regimes = np.arange(s.steps) // s.every % 2
-    true_turns = LinearGaussian([turns[r].matrix for r in regimes[1:]], [turns[r].cov for r in regimes[1:]])
-    states, xs = simulate(StateSpaceModel(start, true_turns, sensor), s.steps, s.seed)
-    problem = (
-        [StateSpaceModel(start, turn, sensor) for turn in turns],
-        [[s.stay, 1 - s.stay], [1 - s.stay, s.stay]],
-        [0.5, 0.5],
-        xs,
-    )
-    exact = enumerate_regimes(*problem) if s.steps <= ENUMERATED else None
-    return Switching(regimes, states[:, :2], xs, turns, *greedy_regimes(*problem), imm_filter(*problem), exact)
+def compute_switching(settings: Settings) -> Switching:
+    """Simulate an object that turns left and right by turns, and estimate its regime and its state at each step."""
+    turns = [motion.turning(1, 0.002, settings.turn), motion.turning(1, 0.002, -settings.turn)]
+    start = Gaussian([0, 0, 0.8, -0.6], np.diag([0.1, 0.1, 0.01, 0.01]))
+    sensor = sensors.position(settings.noise, 2, 4)
+
+    true_regimes = (np.arange(settings.steps) // settings.switch_every) % 2
+    true_turns = [turns[regime] for regime in true_regimes[1:]]  # no transition leads into the first step
+    true_transition = LinearGaussian([turn.matrix for turn in true_turns], [turn.cov for turn in true_turns])
+    states, xs = simulate(StateSpaceModel(start, true_transition, sensor), settings.steps, settings.seed)
+
+    models = [StateSpaceModel(start, turn, sensor) for turn in turns]
+    stay = settings.stay_probability
+    regime_transitions = [[stay, 1 - stay], [1 - stay, stay]]
+    regime_prior = [0.5, 0.5]
+    choices, greedy = greedy_regimes(models, regime_transitions, regime_prior, xs)
+    imm = imm_filter(models, regime_transitions, regime_prior, xs)
+    exact = None
+    if settings.steps <= MOST_ENUMERATED_STEPS:
+        exact = enumerate_regimes(models, regime_transitions, regime_prior, xs)
+    return Switching(true_regimes, states[:, :2], xs, turns, choices, greedy, imm, exact)
 
 
-def switching_numbers(s: Settings, result: Switching) -> Numbers:
-    """Regime 0 turns left, and 1 right."""
-    table: Numbers = {
-        "t": np.arange(1, s.steps + 1),
-        "true regime": result.regimes,
-        "greedy regime": result.choices,
-        "IMM P(right)": result.imm.weights[:, 1],
+def switching_columns(settings: Settings, result: Switching) -> Numbers:
+    """The result as named columns (T,): what each method says of the regime, and then the positions."""
+    columns: Numbers = {
+        "t": np.arange(1, settings.steps + 1),
+        "true regime": result.true_regimes,
+        "greedy regime": result.greedy_regimes,
+        "IMM P(right)": result.imm.weights[:, RIGHT],
     }
-    if result.exact:
-        left, right = result.exact.max_marginals.T
-        table |= {"exact P(right)": result.exact.weights[:, 1], "max-marginal left": left, "max-marginal right": right}
-    for name, mean in {
-        "true": result.truth,
-        "measured": result.xs,
-        "greedy": result.greedy.mean,
-        "IMM": result.imm.filtered.mean,
-    }.items():
-        table |= {f"{name} x": mean[:, 0], f"{name} y": mean[:, 1]}
-    return table
+    if result.exact is not None:
+        columns["exact P(right)"] = result.exact.weights[:, RIGHT]
+        columns["max-marginal left"] = result.exact.max_marginals[:, LEFT]
+        columns["max-marginal right"] = result.exact.max_marginals[:, RIGHT]
+    columns |= position_columns("true", result.truth)
+    columns |= position_columns("measured", result.measurements)
+    columns |= position_columns("greedy", result.greedy.mean)
+    columns |= position_columns("IMM", result.imm.filtered.mean)
+    return columns
+
+
+def position_columns(name: str, states: Array) -> Numbers:
+    """The columns "<name> x" and "<name> y", from the first two entries of `states` (T, D)."""
+    return {f"{name} x": states[:, 0], f"{name} y": states[:, 1]}

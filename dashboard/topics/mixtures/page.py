@@ -1,77 +1,96 @@
-"""The mixtures page."""
+"""The mixtures page, put together: its gestures, its hints, its presets, and a study for each view."""
 
 from dataclasses import replace
 
 from dashboard.spec.page import Gesture, Page, Preset, Study, edited
 from dashboard.spec.settings import changed
-from dashboard.topics.mixtures import compute, figure
-from dashboard.topics.mixtures.compute import Settings
+from dashboard.topics.mixtures import compute, equations, figure
+from dashboard.topics.mixtures.settings import Settings
+
+NEW_WEIGHT = 1.0  # of a component that a click adds
+VIEW_HINTS = {
+    "prior": "Play, and watch the measurements reweight the components. Drag a start, or click to add one.",
+    "switching": "Greedy keeps one history of turns. The interacting multiple model (IMM) filter keeps a Kalman filter "
+    "for each turn, and mixes them at every step.",
+}
 
 
-def touch(s: Settings, gesture: Gesture) -> Settings:
-    """Move through time, or edit the prior's components."""
-    if gesture.kind == "seek" or gesture.target == "time":
-        return changed(s, step=gesture.index - 1 if gesture.kind == "seek" else gesture.x)
-    which = replace(gesture, index=int(gesture.target.removeprefix("component ")))
-    return changed(s, components=edited(s.components, which, 1.0))
+def on_gesture(settings: Settings, gesture: Gesture) -> Settings:
+    """The settings after a move through time, or after a component of the prior is dragged, added or removed."""
+    if gesture.kind == "seek":
+        return changed(settings, step=gesture.index - 1)  # the player's frames count from 1
+    if gesture.target == "time":
+        return changed(settings, step=gesture.x)
+    row = int(gesture.target.removeprefix("component "))
+    return changed(settings, components=edited(settings.components, replace(gesture, index=row), NEW_WEIGHT))
 
 
-def general_hint(s: Settings) -> str:
-    """What can be done in the view that is shown."""
-    if s.view == "switching":
-        return "Greedy keeps one history of turns. IMM keeps a filter for each turn, and mixes them at every step."
-    return "Play, and watch the measurements weigh the components. Drag a start, or click to add one."
+def general_hint(settings: Settings) -> str:
+    """The sentence over the figure, which is true at any `settings`."""
+    return VIEW_HINTS[settings.view]
 
 
-SWITCHING = {"view": "switching", "turn": 0.4, "noise": 0.4, "seed": 3}
+PRESETS = {
+    "three": Preset(
+        "Three hypotheses",
+        "Play, and watch the measurements rule out two of three starts. Drag a start, or click to add one.",
+        changes={},
+        despite=("step", "show_single"),
+    ),
+    "two": Preset(
+        "Two modes",
+        "Both modes predict the same x at first. The single Gaussian starts between them, where the point is not.",
+        changes={"components": ((2.0, 3.0, 1.0), (2.0, -3.0, 1.0)), "step": 3},
+        despite=("step",),
+    ),
+    "switching": Preset(
+        "Switching",
+        "Raise the **noise**: greedy cannot take back a wrong choice, while the interacting multiple model (IMM) "
+        "filter stays near the exact one.",
+        changes={"view": "switching", "turn": 0.4, "noise": 0.4, "seed": 3},
+        despite=("noise",),
+    ),
+    "slalom": Preset(
+        "A long slalom",
+        "Over 48 steps there are too many sequences to try. IMM still costs two filters.",
+        changes={
+            "view": "switching",
+            "turn": 0.3,
+            "noise": 0.6,
+            "seed": 3,
+            "steps": 48,
+            "switch_every": 8,
+            "stay_probability": 0.9,
+        },
+        despite=("noise", "stay_probability", "turn", "switch_every", "seed"),
+    ),
+}
+
+STUDIES = {
+    "prior": Study(
+        compute=compute.compute_mixture_prior,
+        draw=figure.draw_mixture_prior,
+        equations=equations.mixture_prior_equations,
+        numbers=compute.mixture_prior_columns,
+        controls=("step", "noise", "turn", "component_sd", "show_single"),
+        folded={"Components": ("components", "seed")},
+        touch=on_gesture,
+    ),
+    "switching": Study(
+        compute=compute.compute_switching,
+        draw=figure.draw_switching,
+        equations=equations.switching_equations,
+        numbers=compute.switching_columns,
+        controls=("noise", "stay_probability", "turn", "steps"),
+        folded={"Simulation": ("switch_every", "seed")},
+    ),
+}
+
 PAGE = Page(
-    "mixtures",
-    "Mixtures",
-    Settings,
-    presets={
-        "three": Preset(
-            "Three hypotheses",
-            "Play, and watch the measurements rule out two of three starts. Drag a start, or click to add one.",
-            {},
-            ("step", "single"),
-        ),
-        "two": Preset(
-            "Two modes",
-            "Both modes predict the same x at first. The single Gaussian starts between them, where the point is not.",
-            {"components": ((2.0, 3.0, 1.0), (2.0, -3.0, 1.0)), "step": 3},
-            ("step",),
-        ),
-        "switching": Preset(
-            "Switching",
-            "Raise the **noise**: greedy cannot take back a wrong choice, while IMM stays near the exact filter.",
-            SWITCHING,
-            ("noise",),
-        ),
-        "slalom": Preset(
-            "A long slalom",
-            "Over 48 steps there are too many sequences to try. IMM still costs two filters.",
-            {**SWITCHING, "steps": 48, "every": 8, "turn": 0.3, "noise": 0.6, "stay": 0.9},
-            ("noise", "stay", "turn", "every", "seed"),
-        ),
-    },
+    path="mixtures",
+    title="Mixtures",
+    settings=Settings,
+    presets=PRESETS,
+    studies=STUDIES,
     general_hint=general_hint,
-    studies={
-        "prior": Study(
-            compute.resolving,
-            figure.draw_prior,
-            figure.prior_equations,
-            compute.resolving_numbers,
-            ("step", "noise", "turn", "spread", "single"),
-            {"Components": ("components", "seed")},
-            touch,
-        ),
-        "switching": Study(
-            compute.switching,
-            figure.draw_switching,
-            figure.switching_equations,
-            compute.switching_numbers,
-            ("noise", "stay", "turn", "steps"),
-            {"The truth": ("every", "seed")},
-        ),
-    },
 )

@@ -15,5 +15,5 @@ def words(path, settings):
 def test_the_stop_on_two_modes_shows_no_single_gaussian_until_asked():
     page, state, _ = shipped("tracking").stops[5].opened()
     assert "ingle Gaussian" not in str(drawn(page, state.settings))
-    asked = words("mixtures", replace(state.settings, single=True))
+    asked = words("mixtures", replace(state.settings, show_single=True))
     assert "Single Gaussian" in asked and "cannot be" not in asked
