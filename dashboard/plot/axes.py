@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from core.batch import Array
 from dashboard.plot.theme import GREY, GRID, INK
 
 FONT = '"Source Sans", sans-serif'  # Streamlit's own
@@ -13,7 +14,10 @@ CLEAR = "rgba(0,0,0,0)"
 
 
 def axis(title: str, span: ArrayLike | None = None, **more: Any) -> dict[str, Any]:
-    """A labelled axis. It always gets a `span`, so that it holds still."""
+    """Return a Plotly axis with a title. `more` adds or replaces Plotly's own properties.
+
+    `span` is its range, (low, high). Give one: without it Plotly rescales the axis while a slider is moved.
+    """
     style = {
         "gridcolor": GRID,
         "zerolinecolor": GRID,
@@ -21,32 +25,50 @@ def axis(title: str, span: ArrayLike | None = None, **more: Any) -> dict[str, An
         "exponentformat": "power",
         "minexponent": 6,
     }
-    ends = {} if span is None else {"range": np.asarray(span, dtype=float).tolist()}
-    return {"title": {"text": title, "standoff": 6}, **style, **ends, **more}
+    if span is not None:
+        style["range"] = np.asarray(span, dtype=float).tolist()
+    return {"title": {"text": title, "standoff": 6}, **style, **more}
 
 
 def log_axis(title: str, low: float, high: float) -> dict[str, Any]:
-    """An axis for values that are drawn as their log₁₀, from 10^low to 10^high."""
-    every = max(1, math.ceil((high - low) / 6))
-    powers = range(math.floor(low / every) * every, math.ceil(high) + 1, every)
-    ticks = [lead * 10.0**power for power in powers for lead in ((1, 2, 5) if high - low < 2.6 else (1,))]
+    """Return an axis from 10^low to 10^high, for values that the caller draws as their log₁₀.
+
+    Ticks are at powers of ten, and on a short axis also at 2 and 5 times those.
+    """
+    decades_per_tick = max(1, math.ceil((high - low) / 6))
+    first_power = math.floor(low / decades_per_tick) * decades_per_tick
+    powers = range(first_power, math.ceil(high) + 1, decades_per_tick)
+    multiples = (1, 2, 5) if high - low < 2.6 else (1,)
+    ticks = [multiple * 10.0**power for power in powers for multiple in multiples]
     text = [f"{tick:g}" if 1e-3 <= tick < 1e5 else _power_of_ten(tick) for tick in ticks]
     return axis(title, (low, high), tickvals=np.log10(ticks).tolist(), ticktext=text, zeroline=False)
 
 
 def _power_of_ten(value: float) -> str:
-    lead, power = f"{value:.0e}".split("e")
-    return f"{lead}·10<sup>{int(power)}</sup>".removeprefix("1·").replace("-", "−")
+    """Such as 2·10⁵, in Plotly's markup."""
+    mantissa, power = f"{value:.0e}".split("e")
+    return f"{mantissa}·10<sup>{int(power)}</sup>".removeprefix("1·").replace("-", "−")
 
 
 def layout(x: dict[str, Any], y: dict[str, Any], title: str = "", equal: bool = False, **more: Any) -> dict[str, Any]:
-    """A panel's layout. With `equal`, a unit is as long on both axes."""
-    left, bottom = (56 if y.get("visible", True) else 6), (42 if x.get("visible", True) else 6)
+    """Return a panel's Plotly layout, given its two axes (see `axis`) and perhaps a title.
+
+    With `equal`, a unit is as long on both axes. `more` adds or replaces Plotly's own properties.
+    """
+    margin = {
+        "l": 56 if y.get("visible", True) else 6,
+        "r": 12,
+        "t": 28 if title else 8,
+        "b": 42 if x.get("visible", True) else 6,
+    }
+    if equal:
+        y = y | {"scaleanchor": "x"}
+    if title:
+        more = {"title": {"text": title, "x": 0, "xref": "paper", "font": {"size": 15}}} | more
     return {
         "xaxis": x,
-        "yaxis": y | {"scaleanchor": "x"} if equal else y,
-        **({"title": {"text": title, "x": 0, "xref": "paper", "font": {"size": 15}}} if title else {}),
-        "margin": {"l": left, "r": 12, "t": 28 if title else 8, "b": bottom},
+        "yaxis": y,
+        "margin": margin,
         "font": {"size": 13, "color": INK, "family": FONT},
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
@@ -56,27 +78,41 @@ def layout(x: dict[str, Any], y: dict[str, Any], title: str = "", equal: bool = 
 
 
 def span(*values: ArrayLike, pad: float = 0.06) -> tuple[float, float]:
-    """A range round the finite `values`, widened to round numbers so that it seldom changes."""
-    joined = np.concatenate([np.ravel(value) for value in values])
-    joined = joined[np.isfinite(joined)]
-    low, high = (float(joined.min()), float(joined.max())) if joined.size else (0.0, 0.0)
-    width = high - low if high - low > 1e-12 * max(abs(low), 1e-280) else 0.1 * abs(low) or 1
-    notch = 2.0 ** math.floor(math.log2(width / 10))
-    return math.floor((low - pad * width) / notch) * notch, math.ceil((high + pad * width) / notch) * notch
+    """Return a range (low, high) that holds all the finite `values`, which may have any shapes.
+
+    Each end gets a margin of `pad` times the width, and is then rounded outwards, so that it seldom changes.
+    """
+    finite = _finite(*values)
+    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 0.0)
+    width = high - low
+    if width <= 1e-12 * max(abs(low), 1e-280):  # the values are all equal, up to rounding
+        width = 0.1 * abs(low)
+    if width == 0:
+        width = 1
+    step = 2.0 ** math.floor(math.log2(width / 10))
+    return math.floor((low - pad * width) / step) * step, math.ceil((high + pad * width) / step) * step
 
 
 def reach(usual: tuple[float, float], *values: ArrayLike) -> tuple[float, float]:
-    """The `usual` range of an axis, or a wider one if the finite `values` leave it.
+    """Return the `usual` range (low, high) of an axis, widened if need be to hold the finite `values` (any shapes).
 
-    An end moves only when it must, in steps that each take it √2 times as far from the usual middle.
+    An end moves only when it must, in steps that each take it √2 times as far from the middle of the usual range.
     """
-    joined = np.concatenate([np.ravel(value) for value in (usual, *values)])
-    joined = joined[np.isfinite(joined)]
-    middle, half = (usual[0] + usual[1]) / 2, (usual[1] - usual[0]) / 2
+    finite = _finite(usual, *values)
+    low, high = usual
+    middle, half_width = (low + high) / 2, (high - low) / 2
 
-    def moved(distance: float) -> float:
-        return half * 2 ** (math.ceil(2 * math.log2(distance / half)) / 2)
+    def rounded_up(distance: float) -> float:
+        return half_width * 2 ** (math.ceil(2 * math.log2(distance / half_width)) / 2)
 
-    low = middle - moved(middle - joined.min()) if joined.min() < usual[0] else usual[0]
-    high = middle + moved(joined.max() - middle) if joined.max() > usual[1] else usual[1]
+    if finite.min() < low:
+        low = middle - rounded_up(middle - finite.min())
+    if finite.max() > high:
+        high = middle + rounded_up(finite.max() - middle)
     return float(low), float(high)
+
+
+def _finite(*values: ArrayLike) -> Array:
+    """The finite entries of all the arrays, as one flat array."""
+    flat = np.concatenate([np.ravel(value) for value in values])
+    return flat[np.isfinite(flat)]

@@ -1,4 +1,4 @@
-"""One look for each thing, on every page.
+"""The colours and line styles, which are the same on every page.
 
 The hues are close to Okabe and Ito's colour-blind-safe set, and read on light and dark alike. The
 browser swaps INK and PAPER for its theme's own.
@@ -36,10 +36,11 @@ METHODS = {
 
 
 def faint(color: str, opacity: float) -> str:
-    """A translucent `color`, given as #rrggbb."""
+    """Return the `color` #rrggbb with an `opacity` from 0 to 1, as rgba(…)."""
     red, green, blue = bytes.fromhex(color[1:])
     return f"rgba({red},{green},{blue},{opacity:.3f})"
 
 
+# Plotly colour scales: for values from low to high, and for values on both sides of 0.
 SEQUENTIAL = [[0, faint(BLUE, 0.02)], [1, faint(BLUE, 0.9)]]
 DIVERGING = [[0, faint(VERMILION, 1)], [0.5, faint(GREY, 0)], [1, faint(BLUE, 1)]]
