@@ -109,15 +109,15 @@ def bands(s):
 
 
 def more_noise(s):
-    smooth, rough = (curve.log_likelihood for curve in result("gp", s).curves)
+    smooth, rough = (curve.scores.log_likelihood for curve in result("gp", s).curves)
     assert rough > smooth
-    return [0.5, *(curve.log_likelihood for curve in result("gp", s, noise=0.5).curves)]
+    return [0.5, *(curve.scores.log_likelihood for curve in result("gp", s, noise=0.5).curves)]
 
 
 def jump(s):
     def wide_less_narrow(noise):
         found = result("beta", s, noise=noise)
-        return np.diff(found.landscape.evidence.terms(sorted(beta for beta, _ in found.tops), [noise]), axis=1).ravel()
+        return np.diff(found.search.evidence.terms(sorted(beta for beta, _ in found.maxima), [noise]), axis=1).ravel()
 
     (fit_before, _), (fit, complexity) = wide_less_narrow(s.noise), wide_less_narrow(0.22)
     return [s.noise, 0.22, -fit_before, -fit, complexity]

@@ -16,7 +16,7 @@ ROUNDS = int(os.environ.get("GAUSSLAB_SWEEP", 25))
 TESTED = {path: PAGES[path] for path in ("covariance", "norms", "conditioning", "gp", "beta", "gp-kalman")}
 
 
-MAY_LEAVE = {"Samples", "Mean of x₁ for each x₂", "Fit", "Complexity", "Their sum, the log-likelihood"}
+MAY_LEAVE = {"Samples", "Mean of x₁ for each x₂", "Data fit", "Complexity", "Their sum, the log-likelihood"}
 
 
 def scene_of(page, settings):

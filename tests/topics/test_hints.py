@@ -43,7 +43,7 @@ def test_a_hint_goes_when_a_control_makes_it_false(path, key, claim, harmless, f
     ("path", "preset", "claim", "harmless", "falsifying"),
     [
         ("beta", "jump", "0.21", {"noise": 0.5}, {"standardize": True}),
-        ("beta", "jump", "0.21", {"losing": False}, {"points": FIVE[1:]}),
+        ("beta", "jump", "0.21", {"local_maxima": False}, {"points": FIVE[1:]}),
         ("beta", "unrelated", "−5", {"noise": 0.5}, {"points": FIVE}),
         ("beta", "constant", "all y alike", {"noise": 0.5}, {"points": FIVE}),
         ("covariance", "identity", "Σ = I", {"rho": 0.5}, {"s1": 2.0}),
@@ -58,7 +58,7 @@ def test_a_hint_goes_when_a_control_makes_it_false(path, key, claim, harmless, f
         ("gp", "classic", "narrow", {"noise": 0.5}, {"beta": 9.0}),
         ("gp", "classic", "±3", {"noise": 0.5}, {"width": 2}),
         ("gp", "kernels", "three kernels", {"beta": 1.0}, {"fit": True}),
-        ("gp", "moving", "roam", {"noise": 0.5}, {"moving": False}),
+        ("gp", "moving", "exact draw", {"noise": 0.5}, {"moving": False}),
         ("gp", "fitted", "fitted anew", {"standardize": False}, {"points": FIVE[:1]}),
         ("gp", "plane", "never on their y", {"beta": 1.0}, {"fit": True}),
         ("gp", "co2", "yearly cycle", {"length": 5.0}, {"combine": "none"}),

@@ -1,6 +1,5 @@
-"""β*(R): the width of K_β that the marginal likelihood prefers, at each noise level."""
+"""β*(R): the width β of the kernel K_β that maximises the marginal likelihood, for each noise variance R."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -8,98 +7,130 @@ import numpy as np
 from core import gp
 from core.batch import Array
 from core.gp.evidence import Peaks, Spectrum
-from dashboard.data.dataset import Dataset
-from dashboard.data.setting import Data
 from dashboard.spec.page import Numbers, Progress
-from dashboard.spec.settings import Rows, Slider, Toggle
-from dashboard.topics.gp.points import FIVE, POINTS, STANDARDIZE, Points, points_of, window
+from dashboard.topics.beta.settings import Settings
+from dashboard.topics.gp.kernels import BELL
+from dashboard.topics.gp.points import Points, points_of, x_range
 
-NOISES = np.arange(1, 101) / 100
-ROWS = 300  # of a file, at most: each β costs an eigendecomposition
-TOO_FEW = "β sets how alike different x are, so it needs points at two or more x."
-
-
-@dataclass(frozen=True)
-class Settings:
-    noise: float = Slider("Noise variance R", 0.01, 1.0, 0.01).at(0.2)
-    standardize: bool = STANDARDIZE.at(False)
-    losing: bool = Toggle("Show the losing maxima").at(True)
-    points: Rows = POINTS.at(FIVE)
-    data: Dataset | None = Data(needs="curve").at(None)
+NOISES = np.arange(1, 101) / 100  # the values of R, which are the slider's steps
+MAX_ROWS = 300  # of a file: each β costs an eigendecomposition
+MOST_MAXIMA = 3  # that are shown at the chosen R
+TOO_FEW = "β sets how f is correlated between different x, so it needs points at two or more x."
 
 
-class Landscape(NamedTuple):
+class Search(NamedTuple):
+    """The search over β at each of NOISES. Nothing here depends on the chosen R."""
+
     points: Points
     evidence: gp.BetaEvidence
-    peaks: Peaks
-    jumps: list[float]
-    betas: Array  # spans the spacing of x, and every peak
-    spectrum: Spectrum  # at each of them
+    peaks: Peaks  # every local maximum over β, for each R
+    jumps: list[float]  # the values of R at which another local maximum becomes the global one
+    betas: Array  # (B,): the values at which the likelihood is drawn
+    spectrum: Spectrum  # of the covariance matrix, at each of `betas`
 
 
-def landscape(s: Settings, progress: Progress) -> Landscape | None:
-    """All that does not depend on the chosen R. With fewer than two x, the likelihood does not depend on β."""
+class Maximum(NamedTuple):
+    """A local maximum of the log marginal likelihood over β. A β of 0 or ∞ means that it rises to that limit."""
+
+    beta: float
+    log_likelihood: float
+
+
+class Profile(NamedTuple):
+    """The log marginal likelihood over β at the chosen R, and the regression at each of its maxima."""
+
+    search: Search
+    data_fit: Array  # (B,): −½ yᵀ(Σ + RI)⁻¹y at each of `search.betas`
+    complexity: Array  # (B,): −½ log|2π(Σ + RI)|
+    maxima: list[Maximum]  # the global one first
+    x: Array  # (M,)
+    curves: list[gp.Prediction]  # of f at x for each maximum, in the units of y
+
+
+def is_interior(beta: Array) -> Array:
+    """Return, for each `beta` (any shape), whether it is a real width, and not one of the limits 0 and ∞."""
+    return (beta > 0) & np.isfinite(beta)
+
+
+def betas_to_draw(evidence: gp.BetaEvidence, peaks: Peaks) -> Array:
+    """Return values of β (90,), evenly spaced in log β, that take in every local maximum with a margin."""
+    local = peaks.beta[is_interior(peaks.beta)]
+    best = np.intersect1d(local, peaks.beta[peaks.best])
+    if len(best):
+        low, high = best.min() / 2.5, best.max() * 2
+    else:  # the squared distances between the points set the scale
+        low, high = evidence.closest / 20, evidence.farthest * 100
+    low = min(low, local.min(initial=low) / 1.5)
+    high = max(high, local.max(initial=0) * 1.5)
+    return np.geomspace(low, high, 90)
+
+
+def search_beta(s: Settings, progress: Progress) -> Search | None:
+    """Return the search at every R, or None if the table has fewer than two x: then all β are equally likely."""
     points = points_of(s)
     if len(np.unique(points.x)) < 2:
         if s.data:
             raise ValueError(TOO_FEW)
         return None
-    if len(points.x) > ROWS:
+    if len(points.x) > MAX_ROWS:
         raise ValueError(
-            f"{len(points.x):,} rows are over this page's limit of {ROWS}. The GP regression page fits far more."
+            f"{len(points.x):,} rows are over this page's limit of {MAX_ROWS}. The GP regression page fits far more."
         )
     evidence = gp.BetaEvidence(points.x, points.scaled)
     peaks = evidence.peaks(NOISES)
     progress(0.6)
-    inner = peaks.beta[(peaks.beta > 0) & np.isfinite(peaks.beta)]
-    best = np.intersect1d(inner, peaks.beta[peaks.best])
-    low, high = (best.min() / 2.5, best.max() * 2) if len(best) else (evidence.closest / 20, evidence.farthest * 100)
-    betas = np.geomspace(min(low, inner.min(initial=low) / 1.5), max(high, inner.max(initial=0) * 1.5), 90)
-    return Landscape(points, evidence, peaks, evidence.jumps(NOISES), betas, evidence.spectrum(betas))
+    betas = betas_to_draw(evidence, peaks)
+    return Search(points, evidence, peaks, evidence.jumps(NOISES), betas, evidence.spectrum(betas))
 
 
-class Choice(NamedTuple):
-    landscape: Landscape
-    fit: Array  # over `betas`, at the chosen R
-    complexity: Array
-    tops: list[tuple[float, float]]  # each maximum's β and log-likelihood there, the best first
-    x: Array
-    curves: list[gp.Prediction]  # of f at each maximum, in the units of y
-
-
-def at_noise(s: Settings, land: Landscape | None) -> Choice | None:
-    """The likelihood over β at one R, and the fit at each of its maxima."""
-    if land is None:
-        return None
-    points = land.points
-    fit, complexity = (term[:, 0] for term in land.spectrum.terms(np.array([s.noise])))
-    if s.noise in NOISES:
-        peaks, row = land.peaks, int(np.searchsorted(NOISES, s.noise))
+def maxima_at(search: Search, noise: float) -> list[Maximum]:
+    """Return the local maxima over β at the noise variance `noise`: the global one, then the others by height."""
+    if noise in NOISES:
+        peaks, row = search.peaks, int(np.searchsorted(NOISES, noise))
     else:  # a link may give an R between the slider's steps
-        peaks, row = land.evidence.peaks([s.noise]), 0
-    entries = sorted(
-        np.flatnonzero(peaks.row == row), key=lambda entry: (entry != peaks.best[row], -peaks.log_likelihood[entry])
-    )
-    tops = [(float(peaks.beta[entry]), float(peaks.log_likelihood[entry])) for entry in entries[: 3 if s.losing else 1]]
-    low, high = (points.x.min(), points.x.max()) if s.data else window(points.x)
-    x, curves = np.union1d(np.linspace(low, high, 150), points.x), []
-    for beta, _ in tops:
-        width = np.clip(
-            beta, np.diff(np.unique(points.x)).min() ** 2 * 1e-6, np.ptp(points.x) ** 2 * 1e14
-        )  # 0 and ∞ as limits
-        mean, variance = gp.posterior(gp.Bell(width), points.x, points.scaled, s.noise).predict(x)
-        curves.append(gp.Prediction(points.centre + points.scale * mean, points.scale**2 * variance))
-    return Choice(land, fit, complexity, tops, x, curves)
+        peaks, row = search.evidence.peaks([noise]), 0
+    best = peaks.best[row]
+    others = [entry for entry in np.flatnonzero(peaks.row == row) if entry != best]
+    others.sort(key=lambda entry: peaks.log_likelihood[entry], reverse=True)
+    return [Maximum(float(peaks.beta[entry]), float(peaks.log_likelihood[entry])) for entry in (best, *others)]
 
 
-def beta_numbers(s: Settings, result: Choice | None) -> Numbers:
-    """β*(R) and its jumps, then the likelihood's two terms over β at the chosen R."""
+def predict_with(beta: float, noise: float, points: Points, x: Array) -> gp.Prediction:
+    """Return the mean (M,) and the variance (M,) of f at `x` (M,) under K_β, in the units of y.
+
+    A width far below the smallest gap between the points stands in for β = 0, and one far above their range for ∞.
+    """
+    smallest_gap = np.diff(np.unique(points.x)).min()
+    beta = np.clip(beta, smallest_gap**2 * 1e-6, np.ptp(points.x) ** 2 * 1e14)
+    mean, variance = gp.posterior(BELL.build(beta=beta), points.x, points.scaled, noise).predict(x)
+    return gp.Prediction(points.centre + points.scale * mean, points.scale**2 * variance)
+
+
+def profile(s: Settings, search: Search | None) -> Profile | None:
+    """Return the profile at the chosen R, given what `search_beta` returned."""
+    if search is None:
+        return None
+    points = search.points
+    data_fit, complexity = search.spectrum.terms(np.array([s.noise]))
+    count = MOST_MAXIMA if s.local_maxima else 1
+    maxima = maxima_at(search, s.noise)[:count]
+    low, high = (points.x.min(), points.x.max()) if s.data else x_range(points.x)
+    x = np.union1d(np.linspace(low, high, 150), points.x)
+    curves = [predict_with(maximum.beta, s.noise, points, x) for maximum in maxima]
+    return Profile(search, data_fit[:, 0], complexity[:, 0], maxima, x, curves)
+
+
+def beta_table(s: Settings, result: Profile | None) -> Numbers:
+    """Return the exported columns: β*(R) and its jumps, then the likelihood's two terms over β at the chosen R."""
     if result is None:
         return {"R": NOISES, "best beta": np.full(len(NOISES), np.nan)}
-    land = result.landscape
-    best = {
+    search, peaks = result.search, result.search.peaks
+    return {
         "R": NOISES,
-        "best beta": land.peaks.beta[land.peaks.best],
-        "log-likelihood there": land.peaks.log_likelihood[land.peaks.best],
+        "best beta": peaks.beta[peaks.best],
+        "log-likelihood there": peaks.log_likelihood[peaks.best],
+        "jump at R": search.jumps,
+        "beta": search.betas,
+        "fit": result.data_fit,
+        "complexity": result.complexity,
     }
-    return {**best, "jump at R": land.jumps, "beta": land.betas, "fit": result.fit, "complexity": result.complexity}

@@ -1,167 +1,173 @@
-"""Figures of β*(R)."""
+"""The figure of β*(R). Wherever β is on an axis, its log₁₀ is drawn."""
 
 import numpy as np
 
 from dashboard.plot import marks
 from dashboard.plot.axes import axis, layout, log_axis, reach, span
-from dashboard.plot.notes import fixed, number, plain, sentence, tex
+from dashboard.plot.notes import fixed, number, plain, sentence
 from dashboard.plot.theme import AMBER, BLUE, GREEN, GREY, GUIDE, INK, VERMILION, VIOLET, Style, faint
-from dashboard.spec.scene import Handles, Panel, Scene, Trace
+from dashboard.spec.scene import Handles, Note, Panel, Scene, Trace
 from dashboard.spec.text import as_label
-from dashboard.topics.beta.compute import NOISES, TOO_FEW, Choice, Landscape, Settings
-from dashboard.topics.gp.equations import scaling_equations
+from dashboard.topics.beta.compute import NOISES, TOO_FEW, Profile, Search, is_interior
+from dashboard.topics.beta.settings import Settings
 from dashboard.topics.gp.figure import point_handles
-from dashboard.topics.gp.points import points_of, window
+from dashboard.topics.gp.points import points_of, x_range
 
-BEST, LOSING = Style(VERMILION, width=3), Style(faint(VERMILION, 0.4), width=2)
-PEAKS = (Style(VERMILION), Style(VIOLET, "dash"), Style(GREY, "dot"))
-DEPTH = 3  # of the map's colours below each R's best, in log-likelihood
+MAXIMUM_STYLES = (Style(VERMILION), Style(VIOLET, "dash"), Style(GREY, "dot"))
+MAXIMUM_NAMES = ("Global maximum", "Second highest", "Third highest")
+COLOR_RANGE = 3  # the heatmap's colours reach this far below each R's maximum log-likelihood
 GRID, COLUMNS, ROWS = ("main map", "profile fits", "notes notes"), (1, 1), (1, 1, 0)
-LIMITS = {
-    0: "β* = 0: the likelihood only rises as β shrinks. The points are best explained as unrelated, "
+NOISE_AXIS = axis("noise variance R", (0, 1.02))
+BEST_TITLE = "The best β for each R"
+MAP_TITLE = "Log-likelihood, less its maximum at that R"
+PROFILE_LABEL, PROFILE_RANGE = "relative to β*", (-3.5, 1.5)
+LIMIT_WARNINGS = {
+    0: "β* = 0: the likelihood only rises as β shrinks. The points are best explained as independent, "
     "so no width is optimal.",
     np.inf: "β* = ∞: the likelihood only rises as β grows. The points are best explained by a constant, "
     "so no width is optimal.",
 }
 
 
-def _ridge(s: Settings, land: Landscape) -> list[Trace]:
-    """β*(R), broken at each jump, over the maxima that lose. Limits are marked at the edges, never drawn as optima."""
-    peaks, (low, high) = land.peaks, np.log10(land.betas[[0, -1]])
-    inner = (peaks.beta > 0) & np.isfinite(peaks.beta)
-    logs = np.log10(np.where(inner, peaks.beta, np.nan))
-    losing = np.setdiff1d(np.flatnonzero(inner), peaks.best)
+def _best_beta_traces(s: Settings, search: Search) -> list[Trace]:
+    """β*(R), broken by a vertical line at each jump, over the other local maxima."""
+    peaks = search.peaks
+    interior = is_interior(peaks.beta)
+    log_betas = np.log10(np.where(interior, peaks.beta, np.nan))
     traces = []
-    if s.losing and len(losing):
-        traces.append(marks.cloud((NOISES[peaks.row[losing]], logs[losing]), LOSING.color, "Losing maximum", 5))
-    breaks = np.searchsorted(NOISES, land.jumps)
-    traces.append(
-        marks.line((np.insert(NOISES, breaks, np.nan), np.insert(logs[peaks.best], breaks, np.nan)), BEST, "β*(R)")
-    )
-    traces.append(
-        marks.guide(marks.joined(np.reshape([[(jump, low), (jump, high)] for jump in land.jumps], (-1, 2, 2))), GUIDE)
-    )
-    for limit, edge, symbol in (
-        (0, 0.97 * low + 0.03 * high, "triangle-down"),
-        (np.inf, 0.03 * low + 0.97 * high, "triangle-up"),
-    ):
-        if len(at := NOISES[peaks.beta[peaks.best] == limit]):
-            traces.append(
-                marks.dots(
-                    (at, np.full(len(at), edge)), VERMILION, f"β* is {plain(limit)}, off the axis", 6, symbol=symbol
-                )
-            )
+
+    others = np.setdiff1d(np.flatnonzero(interior), peaks.best)
+    if s.local_maxima and len(others):
+        xy = NOISES[peaks.row[others]], log_betas[others]
+        traces.append(marks.cloud(xy, faint(VERMILION, 0.4), "Other local maximum", 5))
+
+    breaks = np.searchsorted(NOISES, search.jumps)
+    xy = np.insert(NOISES, breaks, np.nan), np.insert(log_betas[peaks.best], breaks, np.nan)
+    traces.append(marks.line(xy, Style(VERMILION, width=3), "β*(R)"))
+
+    low, high = np.log10(search.betas[[0, -1]])
+    verticals = np.reshape([[(jump, low), (jump, high)] for jump in search.jumps], (-1, 2, 2))
+    traces.append(marks.guide(marks.joined(verticals), GUIDE))
+    return traces + _limit_markers(search)
+
+
+def _limit_markers(search: Search) -> list[Trace]:
+    """Triangles at the edge of the axis, at each R whose β* is 0 or ∞. A line there would look like an optimum."""
+    low, high = np.log10(search.betas[[0, -1]])
+    margin = 0.03 * (high - low)
+    best = search.peaks.beta[search.peaks.best]
+    traces = []
+    for limit, edge, symbol in ((0, low + margin, "triangle-down"), (np.inf, high - margin, "triangle-up")):
+        noises = NOISES[best == limit]
+        if len(noises):
+            xy = noises, np.full(len(noises), edge)
+            traces.append(marks.dots(xy, VERMILION, f"β* is {plain(limit)}, off the axis", 6, symbol=symbol))
     return traces
 
 
-def _profile(result: Choice) -> Panel:
-    """Each term less its value at the best β, so that the three share an axis."""
-    logs, total = np.log10(result.landscape.betas), result.fit + result.complexity
-    beta, top = result.tops[0]
-    at = np.log10(np.clip(beta, *result.landscape.betas[[0, -1]]))
-    fit, complexity = (term - np.interp(at, logs, term) for term in (result.fit, result.complexity))
-    traces = [
-        marks.guide((logs, fit), Style(GREEN, "dash", 1.8), "Fit"),
-        marks.guide((logs, complexity), Style(AMBER, "dashdot", 1.8), "Complexity"),
-        marks.line((logs, total - top), Style(BLUE, width=2.8), "Their sum, the log-likelihood"),
+def _noise_panels(s: Settings, result: Profile) -> list[Panel]:
+    """β*(R) alone, and over a heatmap of the likelihood. R can be dragged in both."""
+    search = result.search
+    log_betas = np.log10(search.betas)
+    beta_axis = log_axis("β", log_betas[0], log_betas[-1])
+    traces = _best_beta_traces(s, search)
+
+    beta_in_view = np.clip(result.maxima[0].beta, search.betas[1], search.betas[-2])
+    handle = Handles("noise", (s.noise, np.log10(beta_in_view)), "Drag R", INK, along="x", rule=True)
+    dot = marks.dots(handle.xy, INK, size=9)
+
+    data_fit, complexity = search.spectrum.terms(NOISES)
+    below_maximum = data_fit + complexity - search.peaks.log_likelihood[search.peaks.best]
+    heatmap = marks.with_scale(marks.heatmap(NOISES, log_betas, below_maximum.clip(-COLOR_RANGE), -COLOR_RANGE, 0))
+    return [
+        Panel("main", [*traces, dot], layout(NOISE_AXIS, beta_axis, BEST_TITLE), [handle]),
+        Panel("map", [heatmap, *traces], layout(NOISE_AXIS, beta_axis, MAP_TITLE), [handle]),
     ]
-    maxima = [
-        marks.dots((np.log10(beta), height - top), style.color, size=11)
-        for (beta, height), style in zip(result.tops, PEAKS)
-        if 0 < beta < np.inf
-    ]
-    depth, _ = reach((-3.5, 1.5), total.max() - top, *(1.1 * dot["y"] for dot in maxima))
-    frame = layout(
-        log_axis("β", *logs[[0, -1]]),
-        axis("relative to β*", (depth, -depth * 3 / 7)),
-        "The likelihood over β, at the chosen R",
-    )
-    return Panel("profile", traces + maxima, frame)
 
 
-def _fits(s: Settings, result: Choice) -> Panel:
-    points, traces = result.landscape.points, []
-    for (beta, _), (mean, variance), style, name in zip(
-        result.tops, result.curves, PEAKS, ("Best maximum", "Second", "Third")
-    ):
-        half = marks.DEVIATIONS_95 * np.sqrt(variance)
-        traces += [
-            marks.band(result.x, mean - half, mean + half, style.color),
-            marks.line((result.x, mean), style, f"{name}: β = {number(beta)}"),
-        ]
+def _profile_panel(result: Profile) -> Panel:
+    """The log-likelihood and its two terms over β, each less its value at β*, so that they share an axis."""
+    betas, best = result.search.betas, result.maxima[0]
+    log_betas = np.log10(betas)
+    log_best = np.log10(np.clip(best.beta, betas[0], betas[-1]))
+    data_fit = result.data_fit - np.interp(log_best, log_betas, result.data_fit)
+    complexity = result.complexity - np.interp(log_best, log_betas, result.complexity)
+    total = result.data_fit + result.complexity - best.log_likelihood
+    lines = [
+        marks.guide((log_betas, data_fit), Style(GREEN, "dash", 1.8), "Data fit"),
+        marks.guide((log_betas, complexity), Style(AMBER, "dashdot", 1.8), "Complexity"),
+        marks.line((log_betas, total), Style(BLUE, width=2.8), "Their sum, the log-likelihood"),
+    ]
+    dots = [
+        marks.dots((np.log10(maximum.beta), maximum.log_likelihood - best.log_likelihood), style.color, size=11)
+        for maximum, style in zip(result.maxima, MAXIMUM_STYLES)
+        if 0 < maximum.beta < np.inf
+    ]
+    bottom, _ = reach(PROFILE_RANGE, total.max(), *(1.1 * dot["y"] for dot in dots))
+    top = bottom * PROFILE_RANGE[1] / PROFILE_RANGE[0]  # so that 0 stays at the same height
+    axes = log_axis("β", log_betas[0], log_betas[-1]), axis(PROFILE_LABEL, (bottom, top))
+    return Panel("profile", lines + dots, layout(*axes, "The likelihood over β, at the chosen R"))
+
+
+def _regression_panel(s: Settings, result: Profile) -> Panel:
+    """The posterior of f at each maximum, and the points."""
+    points = result.search.points
+    traces = []
+    for maximum, (mean, variance), style, name in zip(result.maxima, result.curves, MAXIMUM_STYLES, MAXIMUM_NAMES):
+        half_width = marks.DEVIATIONS_95 * np.sqrt(variance)
+        traces.append(marks.band(result.x, mean - half_width, mean + half_width, style.color))
+        traces.append(marks.line((result.x, mean), style, f"{name}: β = {number(maximum.beta)}"))
     traces.append(marks.cloud((points.x, points.y), INK, size=7 if len(points.x) < 40 else 3))
-    x, y = (as_label(s.data.x_label), as_label(s.data.labels[0])) if s.data else "xy"
-    ends = span(points.y, points.centre + 2.2 * points.scale * np.array([-1, 1]), pad=0.1)
-    frame = layout(
-        axis(x, result.x[[0, -1]]),
-        axis(y, reach(ends, *(trace["y"] for trace in traces))),
-        "The fit at each maximum, with 95% of f",
-    )
-    return Panel("fits", traces, frame, [] if s.data else [point_handles(points)])
+
+    if s.data:
+        x_label, y_label, handles = as_label(s.data.x_label), as_label(s.data.labels[0]), []
+    else:
+        x_label, y_label, handles = "x", "y", [point_handles(points)]
+    usual = span(points.y, points.centre - 2.2 * points.scale, points.centre + 2.2 * points.scale, pad=0.1)
+    axes = axis(x_label, result.x[[0, -1]]), axis(y_label, reach(usual, *(trace["y"] for trace in traces)))
+    return Panel("fits", traces, layout(*axes, "The posterior at each maximum, with 95% of f"), handles)
 
 
-def _without_optimum(s: Settings) -> Scene:
-    """Too few points. Every panel keeps its place, so that the one to click on does not move."""
-    points = points_of(s)
-    noise, width = axis("noise variance R", (0, 1.02)), log_axis("β", -1, 1)
-    frames = {
-        "main": ((0.51, 0), layout(noise, width, "The best β for each R")),
-        "map": ((0.51, 0), layout(noise, width, "Log-likelihood, below the best for that R")),
-        "profile": ((0, -1), layout(width, axis("relative to β*", (-3.5, 1.5)), "The likelihood over β")),
-    }
-    panels = [
-        Panel(name, [marks.words(at, ["All β are equally likely"], GREY)], frame)
-        for name, (at, frame) in frames.items()
-    ]
-    frame = layout(axis("x", window(points.x)), axis("y", span(points.y, -2.2, 2.2, pad=0.1)), "Click to add a point")
-    panels.append(Panel("fits", [marks.cloud((points.x, points.y), INK, size=7)], frame, [point_handles(points)]))
-    return Scene(panels, [sentence(TOO_FEW, warning=True)], GRID, COLUMNS, ROWS, summary="too few points for a best β")
+def _summary(s: Settings, result: Profile) -> str:
+    beta, log_likelihood = result.maxima[0]
+    return f"At R = {plain(s.noise)}, β* = {number(beta, 5)} with log marginal likelihood {fixed(log_likelihood, 3)}."
 
 
-def draw(s: Settings, result: Choice | None) -> Scene:
-    """The curve, the map under it, and one slice through the map."""
-    if result is None:
-        return _without_optimum(s)
-    land, (beta, height) = result.landscape, result.tops[0]
-    logs = np.log10(land.betas)
-    ridge, x, y = _ridge(s, land), axis("noise variance R", (0, 1.02)), log_axis("β", *logs[[0, -1]])
-    below = (np.add(*land.spectrum.terms(NOISES)) - land.peaks.log_likelihood[land.peaks.best]).clip(-DEPTH)
-    cursor = Handles("noise", (s.noise, np.log10(np.clip(beta, *land.betas[[1, -2]]))), "Drag R", INK, "x", rule=True)
-    panels = [
-        Panel("main", [*ridge, marks.dots(cursor.xy, INK, size=9)], layout(x, y, "The best β for each R"), [cursor]),
-        Panel(
-            "map",
-            [marks.with_scale(marks.heatmap(NOISES, logs, below, -DEPTH, 0)), *ridge],
-            layout(x, y, "Log-likelihood, below the best for that R"),
-            [cursor],
-        ),
-        _profile(result),
-        _fits(s, result),
-    ]
-    summary = f"At R = {plain(s.noise)}, β* = {number(beta, 5)} with log-likelihood {fixed(height, 3)}."
-    text = summary
-    if land.jumps:
-        text += f" The best maximum changes at R = {' and '.join(fixed(jump, 4) for jump in land.jumps)}, so β* jumps."
+def _notes(s: Settings, result: Profile) -> list[Note]:
+    text = _summary(s, result)
+    if result.search.jumps:
+        jumps = " and ".join(fixed(jump, 4) for jump in result.search.jumps)
+        text += f" The global maximum changes at R = {jumps}, so β* jumps."
     if s.standardize:
         text += " R and the likelihood are those of the scaled y."
     notes = [sentence(text)]
-    if beta in LIMITS:
-        notes.append(sentence(LIMITS[beta], warning=True))
-    return Scene(panels, notes, GRID, COLUMNS, ROWS, summary=summary)
+    if result.maxima[0].beta in LIMIT_WARNINGS:
+        notes.append(sentence(LIMIT_WARNINGS[result.maxima[0].beta], warning=True))
+    return notes
 
 
-def equations(s: Settings, result: Choice | None) -> list[str]:
-    """The two terms, and the maximiser."""
-    lines = [
-        r"\log p(y\mid\beta,R)"
-        r"=\underbrace{-\tfrac12y^\top(\Sigma_\beta+RI)^{-1}y}_{\text{fit}}\ "
-        r"\underbrace{-\tfrac12\log|2\pi(\Sigma_\beta+RI)|}_{\text{complexity}},\qquad[\Sigma_\beta]_{ij}=e^{-(x_i-x_j)^2/\beta}",
+def _too_few_points(s: Settings) -> Scene:
+    """Every panel keeps its place, so that the one to click on does not move."""
+    points, beta_axis = points_of(s), log_axis("β", -1, 1)
+
+    def message_at(x: float, y: float) -> list[Trace]:
+        return [marks.words((x, y), ["All β are equally likely"], GREY)]
+
+    profile_axes = beta_axis, axis(PROFILE_LABEL, PROFILE_RANGE)
+    point_axes = axis("x", x_range(points.x)), axis("y", span(points.y, -2.2, 2.2, pad=0.1))
+    dots = marks.cloud((points.x, points.y), INK, size=7)
+    panels = [
+        Panel("main", message_at(0.51, 0), layout(NOISE_AXIS, beta_axis, BEST_TITLE)),
+        Panel("map", message_at(0.51, 0), layout(NOISE_AXIS, beta_axis, MAP_TITLE)),
+        Panel("profile", message_at(0, -1), layout(*profile_axes, "The likelihood over β")),
+        Panel("fits", [dots], layout(*point_axes, "Click to add a point"), [point_handles(points)]),
     ]
+    return Scene(panels, [sentence(TOO_FEW, warning=True)], GRID, COLUMNS, ROWS, summary="too few points for a best β")
+
+
+def draw(s: Settings, result: Profile | None) -> Scene:
+    """Return four panels: β*(R), the likelihood over R and β, its profile at the chosen R, and the posteriors."""
     if result is None:
-        return lines
-    beta, height = result.tops[0]
-    return [
-        *scaling_equations(result.landscape.points),
-        *lines,
-        rf"\beta^*({tex(s.noise)})=\arg\max_\beta\log p(y\mid\beta,R)={tex(beta)},\qquad\log p={tex(height)}",
-    ]
+        return _too_few_points(s)
+    panels = [*_noise_panels(s, result), _profile_panel(result), _regression_panel(s, result)]
+    return Scene(panels, _notes(s, result), GRID, COLUMNS, ROWS, summary=_summary(s, result))

@@ -1,7 +1,5 @@
-"""Gaussian-process regression. To add a kernel, add a row to KERNELS."""
+"""Gaussian-process regression: from the settings to the posterior, its scores and the exported table."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import repeat
 from typing import NamedTuple
 
@@ -9,264 +7,206 @@ import numpy as np
 
 from core import Gaussian, gp
 from core.batch import Array
-from dashboard.data.dataset import Dataset
-from dashboard.data.setting import Data
 from dashboard.spec.page import Numbers, Progress
-from dashboard.spec.settings import Choice, LogSlider, Rows, Seed, Slider, Table, Toggle, decades
-from dashboard.topics.gp.points import FIVE, POINTS, STANDARDIZE, Points, points_of, window
+from dashboard.topics.gp.kernels import DENSE_ROWS, KERNELS, STATE_SPACE_ROWS, build_kernel
+from dashboard.topics.gp.points import Points, points_of, x_range
+from dashboard.topics.gp.settings import Settings, combination_of, is_fitted, kernel_keys, slider_values
 
-DENSE_ROWS, MARKOV_ROWS = 2000, 200_000  # limits of a file
-GRID = 181  # points at which a curve is computed
-PHASES = 40  # round the loop of a moving sample
-
-
-class Form(NamedTuple):
-    label: str
-    build: Callable[["Settings", float], gp.Kernel]  # from the settings and a length
-    uses: str = "length"  # the settings that shape it
-    formula: str = ""  # if it is shown over the panel
-    family: str = ""  # the key of the kernel that it becomes when fitted, if its own width is fixed
+CURVE_POINTS = 181  # at which a curve is computed
+PLANE_SIDE = 41  # points along each of two inputs
+MATRIX_SIDE = 61  # rows of the covariance matrix that is drawn
+ANIMATION_FRAMES = 40  # in one loop of the moving samples
 
 
-KERNELS = {
-    "bell": Form("Kβ, exp(−r²/β)", lambda s, length: gp.Bell(s.beta), "beta", "exp(−r²/β)"),
-    "k1": Form("K₁, smooth", lambda s, length: gp.Bell(), "", "exp(−r²/2)", "bell"),
-    "k2": Form("K₂, rough", lambda s, length: gp.Laplacian(), "", "exp(−r/2)", "laplacian"),
-    "laplacian": Form("Laplacian", lambda s, length: gp.Laplacian(length), formula="exp(−r/ℓ)"),
-    "matern32": Form("Matérn 3/2", lambda s, length: gp.Matern32(length)),
-    "matern52": Form("Matérn 5/2", lambda s, length: gp.Matern52(length)),
-    "rq": Form("Rational quadratic", lambda s, length: gp.RationalQuadratic(length, s.alpha), "length alpha"),
-    "periodic": Form("Periodic", lambda s, length: gp.Periodic(s.period, length), "length period"),
-    "linear": Form("Linear", lambda s, length: gp.Linear(), ""),
-}
-SIDE_BY_SIDE = {"pair": ("k1", "k2"), "three": ("k1", "k2", "bell")}
-LABELS = {key: form.label for key, form in KERNELS.items()}
+class Model(NamedTuple):
+    """A kernel and the noise variance R, both for the centred and scaled y."""
+
+    kernel: gp.Kernel
+    noise: float
 
 
-def chosen(s: "Settings") -> tuple[str, ...]:
-    """The kernels to show side by side."""
-    return SIDE_BY_SIDE.get(s.kernel, (s.kernel,))
+class Scores(NamedTuple):
+    """How well a model explains the N points, in the units of y."""
 
-
-def is_fitted(s: "Settings") -> bool:
-    """Whether a fit takes the sliders' place. It needs two points."""
-    count = len(s.data.x) if s.data else len(s.plane if s.view == "plane" else s.points)
-    return s.fit and count >= 2
-
-
-def uses(s: "Settings", name: str) -> bool:
-    """Whether a slider shapes any kernel on show."""
-    keys = chosen(s) if s.combine == "none" or name == "length" else (*chosen(s), s.second)
-    return not is_fitted(s) and any(name in KERNELS[key].uses for key in keys)
-
-
-def _using(name: str) -> Callable[["Settings"], bool]:
-    return lambda s: uses(s, name)
-
-
-def _by_hand(s: "Settings") -> bool:
-    return not is_fitted(s)
-
-
-@dataclass(frozen=True)
-class Settings:
-    view: str = Choice("View", {"fit": "Curve", "matrix": "Matrix", "plane": "2-D"}).at("fit")
-    kernel: str = Choice(
-        "Kernel",
-        LABELS | {"pair": "K₁ beside K₂", "three": "K₁, K₂ and Kβ"},
-        lambda s: [*KERNELS, *(SIDE_BY_SIDE if s.view == "fit" and not s.data else ())],
-    ).at("bell")
-    beta: float = LogSlider("Width β", decades(0.01, 100), when=_using("beta")).at(2.0)
-    length: float = LogSlider("Length ℓ", decades(0.05, 500), when=_using("length")).at(1.5)
-    noise: float = LogSlider("Noise variance R", decades(1e-5, 10), when=_by_hand).at(0.05)
-    amplitude: float = LogSlider(
-        "Amplitude", decades(0.02, 50), when=_by_hand, help="The prior's standard deviation."
-    ).at(1.0)
-    alpha: float = LogSlider("Shape α", decades(0.001, 50), when=_using("alpha")).at(1.0)
-    period: float = LogSlider("Period", decades(0.2, 20), when=_using("period")).at(3.0)
-    combine: str = Choice("Second kernel", {"none": "None", "sum": "Sum", "product": "Product"}).at("none")
-    second: str = Choice("Its form", LABELS, when=lambda s: s.combine != "none").at("periodic")
-    second_length: float = LogSlider(
-        "Its length",
-        decades(0.05, 200),
-        when=lambda s: s.combine != "none" and _by_hand(s) and "length" in KERNELS[s.second].uses,
-    ).at(1.0)
-    second_amplitude: float = LogSlider(
-        "Its amplitude", decades(0.02, 50), when=lambda s: s.combine == "sum" and _by_hand(s)
-    ).at(1.0)
-    band: str = Choice("Band for", {"f": "f itself", "y": "y, with noise"}).at("f")
-    width: int = Slider("Half-width of the band, in σ", 1, 3, 1).at(2)
-    samples: int = Slider("Samples", 0, 6, 1).at(3)
-    moving: bool = Toggle("Let the samples move").at(False)
-    seed: int = Seed().at(1)
-    standardize: bool = STANDARDIZE.at(False)
-    fit: bool = Toggle("Fit the kernel and R", help="By maximum marginal likelihood, searched globally.").at(False)
-    wide: bool = Toggle("Show x from −10 to 10").at(False)
-    points: Rows = POINTS.at(FIVE)
-    step: int = Slider("Frame: 1 is the prior, and 0 all the points", 0, 201, 1).at(0)
-    probe1: float = Slider("First probe", -10.0, 10.0, 0.05).at(1.0)
-    probe2: float = Slider("Second probe", -10.0, 10.0, 0.05).at(2.0)
-    plane: Rows = Table("Points", {"x₁": (-4, 4), "x₂": (-4, 4), "y": (-1000, 1000)}, 1).at(
-        (
-            (-2.0, -1.5, -1.2),
-            (-1.5, 1.5, 0.3),
-            (0.0, 0.0, 0.8),
-            (1.0, 2.0, 1.6),
-            (2.2, -0.5, 0.4),
-            (0.5, -2.2, -0.9),
-            (2.5, 2.4, 0.9),
-        )
-    )
-    data: Dataset | None = Data(needs="curve").at(None)
-    ahead: int = Slider("Forecast, % of the record", 0, 50, 1).at(10)
-
-
-def kernels_of(s: Settings) -> list[gp.Kernel]:
-    """As the sliders set them."""
-    firsts, second = (
-        [KERNELS[key].build(s, s.length).scaled(s.amplitude**2) for key in chosen(s)],
-        KERNELS[s.second].build(s, s.second_length),
-    )
-    if s.combine == "none":
-        return firsts
-    return [first + second.scaled(s.second_amplitude**2) if s.combine == "sum" else first * second for first in firsts]
-
-
-def training_set(s: Settings) -> Points:
-    """All the points. A file's x counts from its middle, so that a linear kernel turns about the data."""
-    if s.view == "plane" and not s.data:
-        return Points(np.array(s.plane)[:, :2], np.array(s.plane)[:, 2])
-    points = points_of(s)
-    if s.data and len(points.y) > (DENSE_ROWS if type(kernels_of(s)[0]) not in gp.markov.STATE_SIZES else MARKOV_ROWS):
-        raise ValueError(
-            f"{len(points.y):,} rows are too many for this kernel. "
-            f"One Laplacian or Matérn kernel takes {MARKOV_ROWS:,}, "
-            f"the others take {DENSE_ROWS:,}, and the tracking page smooths a million."
-        )
-    return points._replace(x=points.x - origin_of(s))
-
-
-def origin_of(s: Settings) -> float:
-    """Where the GP's x is 0."""
-    return float(s.data.x.min() + s.data.x.max()) / 2 if s.data else 0.0
-
-
-Fits = list[tuple[gp.Kernel, float]]
-
-
-def best_fits(s: Settings, progress: Progress) -> Fits:
-    """The best hyperparameters and noise, for each kernel on show."""
-    if not is_fitted(s):
-        return []
-    points = training_set(s)
-    forms = (kernel.with_values(repeat(1.0)) for kernel in kernels_of(s))  # the hidden sliders must not matter
-    fits = (gp.fit(form, points.x, points.scaled, progress, mean=0) for form in forms)
-    return [(best.kernel, best.noise) for best in fits]
+    log_likelihood: float  # the log marginal likelihood
+    leave_one_out_rmse: float
+    leave_one_out_log_density: float  # the mean over the points
+    leave_one_out_residuals: Array  # (N,), each in standard deviations of its prediction
 
 
 class Curve(NamedTuple):
-    """One kernel's answer, in the units of y."""
+    """One model's distribution of f at M inputs, in the units of y."""
 
-    kernel: gp.Kernel  # this and `noise` are in the units that the GP sees
-    noise: float
-    mean: Array
-    variance: Array  # of f
-    paths: Array  # (phases, samples, GRID)
-    log_likelihood: float
-    left_out: tuple[float, float]  # leave-one-out: the RMSE, and the mean log density
+    model: Model
+    posterior: gp.Posterior | None  # of the centred and scaled f; None with no points
+    mean: Array  # (M,)
+    variance: Array  # (M,)
+    samples: Array  # (animation frames, samples, M)
+    scores: Scores
 
 
 class Regression(NamedTuple):
+    """A curve for each kernel on the page."""
+
     points: Points
-    known: int  # how many of them are revealed
-    x: Array  # where the curves are computed
+    observed: int  # the curves are conditioned on so many of the points, from the first
+    x: Array  # (M,) or (M, 2): where the curves are computed
     curves: list[Curve]
 
 
-def posterior_of(points: Points, known: int, kernel: gp.Kernel, noise: float) -> gp.Posterior | None:
-    """Given the first `known` points."""
-    return gp.posterior(kernel, points.x[:known], points.scaled[:known], noise) if known else None
+class Covariances(NamedTuple):
+    """What the matrix view shows."""
+
+    regression: Regression
+    x: Array  # (MATRIX_SIDE,)
+    cov: Array  # (MATRIX_SIDE, MATRIX_SIDE), of f at x
+    pair: Gaussian  # f at the two test inputs
+
+
+def slider_models(s: Settings) -> list[Model]:
+    """Return the model that the sliders set, or one for each of the kernels shown side by side."""
+    combination = combination_of(s)
+    models = []
+    for key in kernel_keys(s):
+        kernel = build_kernel(KERNELS[key], slider_values(s, s.length)).scaled(s.amplitude**2)
+        if combination:
+            second = build_kernel(KERNELS[s.second], slider_values(s, s.second_length))
+            if combination.has_second_amplitude:
+                second = second.scaled(s.second_amplitude**2)
+            kernel = combination.join(kernel, second)
+        models.append(Model(kernel, s.noise))
+    return models
+
+
+def fitted_models(s: Settings, progress: Progress) -> list[Model]:
+    """Return each of the `slider_models` at its maximum marginal likelihood, or [] if no fit is to be made."""
+    if not is_fitted(s):
+        return []
+    points = training_points(s)
+    models = []
+    for model in slider_models(s):
+        start = model.kernel.with_values(repeat(1.0))  # the sliders are hidden now, so they must not matter
+        best = gp.fit(start, points.x, points.scaled, progress, mean=0)
+        models.append(Model(best.kernel, best.noise))
+    return models
+
+
+def training_points(s: Settings) -> Points:
+    """Return all the points of the present view, with x counted from `x_origin`."""
+    if s.view == "plane" and not s.data:
+        rows = np.array(s.plane)
+        return Points(rows[:, :2], rows[:, 2])
+    points = points_of(s)
+    check_row_limit(s, len(points.y))
+    return points._replace(x=points.x - x_origin(s))
+
+
+def check_row_limit(s: Settings, rows: int) -> None:
+    """Raise a ValueError, which says what would work, if the chosen kernel cannot take so many rows."""
+    limit = DENSE_ROWS if combination_of(s) else min(KERNELS[key].max_rows for key in kernel_keys(s))
+    if rows > limit:
+        names = ", ".join(kernel_type.name for kernel_type in KERNELS.values() if kernel_type.has_state_space)
+        raise ValueError(
+            f"{rows:,} rows are too many for this kernel. A single kernel with a state-space form ({names}) "
+            f"takes {STATE_SPACE_ROWS:,}, the others take {DENSE_ROWS:,}, and the tracking page smooths a million."
+        )
+
+
+def x_origin(s: Settings) -> float:
+    """Return where the kernel's x is 0: the middle of a data set, so that a linear kernel turns about the data."""
+    return float(s.data.x.min() + s.data.x.max()) / 2 if s.data else 0.0
+
+
+def prediction_inputs(s: Settings, points: Points) -> Array:
+    """Return the inputs at which to draw f: (M,) along a line, or (M, 2) on a square grid."""
+    if s.view == "plane":
+        side = np.linspace(-4, 4, PLANE_SIDE)
+        return np.stack(np.meshgrid(side, side), axis=-1).reshape(-1, 2)
+    low, high = x_range(points.x)
+    test_inputs_inside = low <= s.probe1 <= high and low <= s.probe2 <= high
+    if s.wide or (s.view == "matrix" and not test_inputs_inside):
+        low, high = x_range(points.x, -10, 10)
+    x = np.linspace(low, high, CURVE_POINTS)
+    if len(points.x) <= 30:  # a rough kernel's mean has a corner at each point
+        x = np.union1d(x, points.x)
+    return x
 
 
 def joint_at(x: Array, points: Points, kernel: gp.Kernel, posterior: gp.Posterior | None) -> Gaussian:
-    """f at x, in the units of y."""
-    joint = posterior.joint(x) if isinstance(posterior, gp.DensePosterior) else gp.prior(kernel, x)
+    """Return the joint Gaussian of f at `x` (M,), in the units of y. With no `posterior`, it is the prior."""
+    joint = gp.prior(kernel, x) if posterior is None else posterior.joint(x)
     return Gaussian.trusted(points.centre + points.scale * joint.mean, points.scale**2 * joint.cov)
 
 
-def scores(points: Points, posterior: gp.Posterior | None) -> tuple[float, tuple[float, float]]:
-    """The log marginal likelihood and the leave-one-out scores, of y in its own units."""
+def scores_of(posterior: gp.Posterior | None, y_scale: float) -> Scores:
+    """Return the scores of a `posterior` that was conditioned on y / `y_scale`, in the units of y."""
     if posterior is None:
-        return 0.0, (np.nan, np.nan)
+        return Scores(0.0, np.nan, np.nan, np.empty(0))
     mean, variance = posterior.leave_one_out()
-    miss, unit = posterior.y - mean, np.log(points.scale)
-    density = -0.5 * np.mean(miss**2 / variance + np.log(2 * np.pi * variance)) - unit
-    return posterior.log_marginal_likelihood - len(miss) * unit, (points.scale * np.sqrt(np.mean(miss**2)), density)
+    errors = posterior.y - mean
+    log_densities = -0.5 * (errors**2 / variance + np.log(2 * np.pi * variance))
+    log_scale = np.log(y_scale)  # scaling y divides the density of each point by the scale
+    return Scores(
+        log_likelihood=posterior.log_marginal_likelihood - len(errors) * log_scale,
+        leave_one_out_rmse=y_scale * np.sqrt(np.mean(errors**2)),
+        leave_one_out_log_density=np.mean(log_densities) - log_scale,
+        leave_one_out_residuals=errors / np.sqrt(variance),
+    )
 
 
-def regression(s: Settings, fits: Fits | None) -> Regression:
-    """Curves and samples, given the points revealed so far."""
-    points = training_set(s)
-    known = min(s.step - 1, len(points.y)) if s.step and s.view != "plane" else len(points.y)
-    if s.view == "plane":
-        x = np.stack(np.meshgrid(*[np.linspace(-4, 4, 41)] * 2), -1).reshape(-1, 2)
+def curve_of(s: Settings, model: Model, points: Points, observed: int, x: Array) -> Curve:
+    """Return the model's curve at `x` (M,) or (M, 2), conditioned on the first `observed` of the points."""
+    posterior = None
+    if observed:
+        posterior = gp.posterior(model.kernel, points.x[:observed], points.scaled[:observed], model.noise)
+    samples = np.empty((1, 0, len(x)))
+    if s.view == "plane" and posterior is not None:  # y is not scaled there, and no samples are drawn
+        mean, variance = posterior.predict(x)
     else:
-        low, high = window(points.x)
-        probe_outside = s.view == "matrix" and not all(low <= x <= high for x in (s.probe1, s.probe2))
-        if s.wide or probe_outside:
-            low, high = window(points.x, -10, 10)
-        x = np.linspace(low, high, GRID)
-        x = np.union1d(x, points.x) if len(points.x) <= 30 else x  # a rough kernel has a corner at each point
-    curves = []
-    for kernel, noise in fits or [(kernel, s.noise) for kernel in kernels_of(s)]:
-        posterior = posterior_of(points, known, kernel, noise)
-        paths = np.empty((1, 0, len(x)))
-        if s.view == "plane" and posterior:
-            mean, variance = posterior.predict(x)
-        else:
-            joint = joint_at(x, points, kernel, posterior)
-            mean, variance = joint.mean, joint.variance
-            if s.samples:
-                paths = gp.sample_paths(
-                    joint, s.samples, s.seed, 2 * np.pi * np.arange(PHASES if s.moving else 1) / PHASES
-                )
-        curves.append(Curve(kernel, noise, mean, variance, paths, *scores(points, posterior)))
-    return Regression(points, known, x, curves)
+        joint = joint_at(x, points, model.kernel, posterior)
+        mean, variance = joint.mean, joint.variance
+        if s.samples:
+            frames = ANIMATION_FRAMES if s.moving else 1
+            phases = 2 * np.pi * np.arange(frames) / ANIMATION_FRAMES
+            samples = gp.sample_paths(joint, s.samples, s.seed, phases)
+    return Curve(model, posterior, mean, variance, samples, scores_of(posterior, points.scale))
 
 
-def regression_numbers(s: Settings, result: Regression) -> Numbers:
-    """For each kernel, its curve and then its scores."""
-    table: Numbers = dict(zip(("x1", "x2"), result.x.T)) if result.x.ndim == 2 else {"x": result.x}
-    for key, curve in zip(chosen(s), result.curves):
+def regression(s: Settings, fitted: list[Model] | None) -> Regression:
+    """Return the curves, given the points that the player has reached. `fitted` is from `fitted_models`."""
+    points = training_points(s)
+    observed = len(points.y)
+    if s.step and s.view != "plane":
+        observed = min(s.step - 1, observed)
+    x = prediction_inputs(s, points)
+    models = fitted or slider_models(s)
+    return Regression(points, observed, x, [curve_of(s, model, points, observed, x) for model in models])
+
+
+def regression_table(s: Settings, result: Regression) -> Numbers:
+    """Return the exported columns: the inputs and then, for each kernel, its curve and its scores."""
+    table: Numbers = {"x1": result.x[:, 0], "x2": result.x[:, 1]} if result.x.ndim == 2 else {"x": result.x}
+    for key, curve in zip(kernel_keys(s), result.curves):
         table |= {
             f"{key} mean": curve.mean,
             f"{key} variance of f": curve.variance,
-            f"{key} variance of y": curve.variance + curve.noise * result.points.scale**2,
-            f"{key} log marginal likelihood": curve.log_likelihood,
-            f"{key} leave-one-out RMSE": curve.left_out[0],
+            f"{key} variance of y": curve.variance + curve.model.noise * result.points.scale**2,
+            f"{key} log marginal likelihood": curve.scores.log_likelihood,
+            f"{key} leave-one-out RMSE": curve.scores.leave_one_out_rmse,
         }
     return table
 
 
-class Probed(NamedTuple):
-    regression: Regression
-    x: Array
-    cov: Array  # of f at x
-    pair: Gaussian  # f at the two probes
+def covariances(s: Settings, fitted: list[Model] | None) -> Covariances:
+    """Return the `regression`, the covariance matrix of f along it, and f at the two test inputs."""
+    result = regression(s, fitted)
+    curve = result.curves[0]
+    x = np.linspace(result.x[0], result.x[-1], MATRIX_SIDE)
+    joint = joint_at(np.append(x, (s.probe1, s.probe2)), result.points, curve.model.kernel, curve.posterior)
+    return Covariances(result, x, joint.cov[:-2, :-2], joint.marginal([-2, -1]))
 
 
-def probed(s: Settings, fits: Fits | None) -> Probed:
-    """The covariance matrix, and two of its variables together."""
-    result = regression(s, fits)
-    kernel, x = result.curves[0].kernel, np.linspace(result.x[0], result.x[-1], 61)
-    posterior = posterior_of(result.points, result.known, kernel, result.curves[0].noise)
-    joint = joint_at(np.append(x, (s.probe1, s.probe2)), result.points, kernel, posterior)
-    return Probed(result, x, joint.cov[:-2, :-2], joint.marginal([-2, -1]))
-
-
-def probe_numbers(s: Settings, result: Probed) -> Numbers:
-    """The curve, and the pair with its covariance row by row."""
-    return regression_numbers(s, result.regression) | {
-        "probe mean": result.pair.mean,
-        "probe covariance": result.pair.cov,
-    }
+def covariances_table(s: Settings, result: Covariances) -> Numbers:
+    """Return the columns of `regression_table`, and the mean (2,) and covariance (2, 2) at the test inputs."""
+    pair = {"probe mean": result.pair.mean, "probe covariance": result.pair.cov}
+    return regression_table(s, result.regression) | pair

@@ -1,39 +1,37 @@
 """The equations of Gaussian-process regression."""
 
-from dataclasses import fields
+from typing import Any
 
-from core import gp
-from core.gp.kernels import Combination, Product
 from dashboard.plot.notes import tex
-from dashboard.topics.gp.compute import Probed, Regression, Settings
-from dashboard.topics.gp.own_data import OwnCurve, has_estimated_mean
+from dashboard.topics.gp.compute import Covariances, Regression
+from dashboard.topics.gp.kernels import KERNELS, kernel_as_latex
+from dashboard.topics.gp.own_data import DataRegression, has_estimated_mean
 from dashboard.topics.gp.points import Points
+from dashboard.topics.gp.settings import Settings, combination_of, kernel_keys
 
-SYMBOLS = {"beta": "β", "length": "ℓ", "alpha": "α", "period": "period", "variance": "amplitude"}
-FORMULAS = {
-    gp.Bell: r"\exp(-r^2/\beta)",
-    gp.Laplacian: r"\exp(-r/\ell)",
-    gp.Matern32: r"(1+\sqrt3\,r/\ell)\exp(-\sqrt3\,r/\ell)",
-    gp.Matern52: r"(1+\sqrt5\,r/\ell+5r^2/3\ell^2)\exp(-\sqrt5\,r/\ell)",
-    gp.RationalQuadratic: r"(1+r^2/2\alpha\ell^2)^{-\alpha}",
-    gp.Periodic: r"\exp(-2\sin^2(\pi r/\text{period})/\ell^2)",
-    gp.Linear: r"x^\top x'",
-}
+PREDICTION = (
+    r"\mathrm E[f(x)]=k^\top(\Sigma+RI)^{-1}y,\qquad\mathrm{Var}[f(x)]=K(x,x)-k^\top(\Sigma+RI)^{-1}k,"
+    r"\qquad\mathrm{Var}[y]=\mathrm{Var}[f]+R"
+)
+ESTIMATED_MEAN = (
+    r"\text{As }c\text{ is estimated too, }\mathrm{Var}[f(x)]\text{ gains }"
+    r"\frac{(1-k^\top(\Sigma+RI)^{-1}\mathbf 1)^2}{\mathbf 1^\top(\Sigma+RI)^{-1}\mathbf 1}"
+)
+LOG_LIKELIHOOD = r"-\tfrac12y^\top(\Sigma+RI)^{-1}y-\tfrac12\log|2\pi(\Sigma+RI)|"
 
 
-def _written(kernel: gp.Kernel) -> str:
-    if isinstance(kernel, Combination):
-        return _written(kernel.left) + (r"\times " if isinstance(kernel, Product) else "+") + _written(kernel.right)
-    values = {item.name: tex(getattr(kernel, item.name)) for item in fields(kernel)}
-    text = values.pop("variance") + r"\," + FORMULAS.get(type(kernel), rf"\mathrm{{{type(kernel).__name__}}}(r)")
-    return text + (
-        r"\big|_{" + r",\ ".join(rf"\text{{{SYMBOLS.get(name, name)}}}={value}" for name, value in values.items()) + "}"
-    ) * bool(values)
+def _whole_kernel(s: Settings, key: str, kernel: Any) -> str:
+    """In LaTeX, the kernel of type `key`, with the second kernel if there is one."""
+    combination = combination_of(s)
+    if combination is None:
+        return kernel_as_latex(KERNELS[key], kernel)
+    first, second = kernel_as_latex(KERNELS[key], kernel.left), kernel_as_latex(KERNELS[s.second], kernel.right)
+    return first + combination.latex + second
 
 
 def scaling_equations(points: Points) -> list[str]:
-    """What y stands for, if it is centred and scaled."""
-    if (points.centre, points.scale) == (0, 1):
+    """Return a line of LaTeX that says how y is centred and scaled, or no line if it is not."""
+    if points.centre == 0 and points.scale == 1:
         return []
     return [
         r"\text{Below, }y\text{ stands for }(y-c)/s,"
@@ -41,21 +39,16 @@ def scaling_equations(points: Points) -> list[str]:
     ]
 
 
-def equations(s: Settings, result: Regression | Probed | OwnCurve) -> list[str]:
-    """The kernels, the prediction and the marginal likelihood."""
-    fit = result if isinstance(result, Regression) else result.regression
-    lines = [
-        *scaling_equations(fit.points),
-        *(rf"K(x,x')={_written(curve.kernel)},\qquad R={tex(curve.noise)}" for curve in fit.curves),
-        r"\mathrm E[f(x)]=k^\top(\Sigma+RI)^{-1}y,\qquad\mathrm{Var}[f(x)]=K(x,x)-k^\top(\Sigma+RI)^{-1}k,"
-        r"\qquad\mathrm{Var}[y]=\mathrm{Var}[f]+R",
-    ]
+def equations(s: Settings, result: Regression | Covariances | DataRegression) -> list[str]:
+    """Return lines of LaTeX for any view's result: the kernels, the prediction and the marginal likelihood."""
+    regression = result if isinstance(result, Regression) else result.regression
+    lines = scaling_equations(regression.points)
+    for key, curve in zip(kernel_keys(s), regression.curves):
+        lines.append(rf"K(x,x')={_whole_kernel(s, key, curve.model.kernel)},\qquad R={tex(curve.model.noise)}")
+    lines.append(PREDICTION)
     if has_estimated_mean(s):
-        lines.append(
-            r"\text{As }c\text{ is estimated too, }\mathrm{Var}[f(x)]\text{ gains }"
-            r"\frac{(1-k^\top(\Sigma+RI)^{-1}\mathbf 1)^2}{\mathbf 1^\top(\Sigma+RI)^{-1}\mathbf 1}"
-        )
-    unit = "" if fit.points.scale == 1 else r"-N\log s"
-    values = r",\ ".join(tex(curve.log_likelihood) for curve in fit.curves)
-    likelihood = r"-\tfrac12y^\top(\Sigma+RI)^{-1}y-\tfrac12\log|2\pi(\Sigma+RI)|"
-    return [*lines, rf"\log p(\text{{data}})={likelihood}{unit}={values}"]
+        lines.append(ESTIMATED_MEAN)
+    scale_term = "" if regression.points.scale == 1 else r"-N\log s"
+    values = r",\ ".join(tex(curve.scores.log_likelihood) for curve in regression.curves)
+    lines.append(rf"\log p(\text{{data}})={LOG_LIKELIHOOD}{scale_term}={values}")
+    return lines

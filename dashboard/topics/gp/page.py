@@ -1,16 +1,15 @@
-"""The gp page."""
+"""The gp page: its gestures, hints, presets and controls."""
 
 from dashboard.data.dataset import bundled
 from dashboard.spec.page import Gesture, Page, Preset, Slow, Study, edited
 from dashboard.spec.settings import changed
-from dashboard.topics.gp import compute, figure
-from dashboard.topics.gp import own_data as own_curve
-from dashboard.topics.gp.compute import Settings, is_fitted, uses
+from dashboard.topics.gp import compute, figure, heatmaps, own_data
 from dashboard.topics.gp.equations import equations
+from dashboard.topics.gp.settings import Settings, is_fitted, shows_slider
 
 
 def touch(s: Settings, gesture: Gesture) -> Settings:
-    """Reveal points, move a probe, or edit the points."""
+    """Return the settings after a gesture: a move of the player or of a test input, or an edit of the points."""
     if gesture.kind == "seek":
         return changed(s, step=gesture.index if gesture.index <= len(s.points) else 0)
     if gesture.target in ("probe1", "probe2"):
@@ -18,91 +17,118 @@ def touch(s: Settings, gesture: Gesture) -> Settings:
     if gesture.target == "plane":
         return changed(s, plane=edited(s.plane, gesture, 1.0))
     points = edited(s.points, gesture)
-    if gesture.kind == "drag" or not s.step:
+    if gesture.kind == "drag" or s.step == 0:
         return changed(s, points=points)
-    known = min(s.step - 1, len(s.points))  # a new point joins those revealed
-    if gesture.kind == "add":
-        return changed(s, points=(*points[:known], points[-1], *points[known:-1]), step=known + 2)
-    return changed(s, points=points, step=known)
+    # The player is part of the way through, where frame k shows the first k − 1 points.
+    observed = min(s.step - 1, len(s.points))
+    if gesture.kind == "add":  # the new point is observed at once
+        *old, new = points
+        return changed(s, points=(*old[:observed], new, *old[observed:]), step=observed + 2)
+    return changed(s, points=points, step=observed)
 
 
-def general_hint(s: Settings) -> str:
-    """What to try, naming only controls that are on show."""
-    if s.data:
-        done = {
-            (True, True): "Centred, scaled and fitted, and shown in the data's units.",
-            (True, False): "Centred and scaled, and shown in the data's units.",
-            (False, True): "Fitted, with a prior mean of 0.",
-            (False, False): "The prior has mean 0.",
-        }[s.standardize, is_fitted(s)]
-        return f"{done} Try another **kernel**, and compare the leave-one-out scores."
-    if s.view == "plane":
-        edit = "Drag the points, or click to add one at y = 1."
-        if is_fitted(s):
-            return f"{edit} The kernel and R are fitted anew each time."
-        return f"{edit} The uncertainty depends on where they are, never on their y."
-    if s.view == "matrix":
-        play = " Press play to meet the points one at a time." if s.points else ""
-        return "Drag the probes together and their values agree." + play
+def _data_hint(s: Settings) -> str:
+    if s.standardize and is_fitted(s):
+        done = "Centred, scaled and fitted, and shown in the data's units."
+    elif s.standardize:
+        done = "Centred and scaled, and shown in the data's units."
+    elif is_fitted(s):
+        done = "Fitted, with a prior mean of 0."
+    else:
+        done = "The prior has mean 0."
+    return f"{done} Try another **kernel**, and compare the leave-one-out scores."
+
+
+def _plane_hint(s: Settings) -> str:
+    edit = "Drag the points, or click to add one at y = 1."
+    if is_fitted(s):
+        return f"{edit} The kernel and R are fitted anew each time."
+    return f"{edit} The uncertainty depends on where they are, never on their y."
+
+
+def _matrix_hint(s: Settings) -> str:
+    hint = "Drag the two test inputs together, and the values of f there agree."
+    if s.points:
+        hint += " Press play to observe the points one at a time."
+    return hint
+
+
+def _curve_hint(s: Settings) -> str:
     if not s.points:
         return "With no points, this is the prior. Click to add one."
     if is_fitted(s):
         return "Drag a point: the kernel and R are fitted anew, each time to their global optimum."
-    width = "**β** and " if uses(s, "beta") else "**ℓ** and " if uses(s, "length") else ""
-    return f"Move {width}**R**. Drag a point, click to add one, click it twice to remove it."
+    if shows_slider(s, "beta"):
+        sliders = "**β** and **R**"
+    elif shows_slider(s, "length"):
+        sliders = "**ℓ** and **R**"
+    else:
+        sliders = "**R**"
+    return f"Move {sliders}. Drag a point, click to add one, click it twice to remove it."
+
+
+def general_hint(s: Settings) -> str:
+    """Return what to try in the present view. It names only controls that are shown."""
+    if s.data:
+        return _data_hint(s)
+    if s.view == "plane":
+        return _plane_hint(s)
+    if s.view == "matrix":
+        return _matrix_hint(s)
+    return _curve_hint(s)
 
 
 def moving_hint(s: Settings) -> str:
-    """True while there are samples that move."""
+    """Return a hint about the moving samples while there are any, and else the general one."""
     if s.moving and s.samples and s.view != "plane" and not s.data:
-        return "Every frame is an exact draw. The samples roam where the points leave them free."
+        return "Every frame is an exact draw. The samples vary most where the posterior variance is large."
     return general_hint(s)
 
 
-SAMPLES = ("samples", "moving", "seed")
-SHAPE = ("beta", "length", "noise", "kernel")
-KERNEL = ("amplitude", "alpha", "period", "combine", "second", "second_length", "second_amplitude")
+SAMPLE_CONTROLS = ("samples", "moving", "seed")
+MAIN_CONTROLS = ("beta", "length", "noise", "kernel")
+KERNEL_CONTROLS = ("amplitude", "alpha", "period", "combine", "second", "second_length", "second_amplitude")
 FOLDED = {
-    "More of the kernel": KERNEL,
-    "Band and samples": ("width", "samples", "moving", "seed", "wide"),
+    "More kernel settings": KERNEL_CONTROLS,
+    "Band and samples": ("width", *SAMPLE_CONTROLS, "wide"),
     "Points": ("points",),
 }
 FIT = Slow(
-    compute.best_fits,
-    ("view", "kernel", "combine", "second", "standardize", "points", "plane", "data"),
-    "Fitting the kernel",
-    "fit",
+    compute.fitted_models,
+    needs=("view", "kernel", "combine", "second", "standardize", "points", "plane", "data"),
+    doing="Fitting the kernel",
+    switch="fit",
 )
-GENTLE = ((-3.5, -0.6), (-2.0, 0.9), (-0.6, 1.3), (0.4, -0.2), (3.0, -1.1), (4.2, 0.5))
+SIX_POINTS = ((-3.5, -0.6), (-2.0, 0.9), (-0.6, 1.3), (0.4, -0.2), (3.0, -1.1), (4.2, 0.5))
 PRESETS = {
     "five": Preset("Five points", general_hint, {}),
     "classic": Preset(
         "Classic plot",
-        "A narrow kernel forgets each point within a step, and the band for y returns to the prior's ±3√(1 + R).",
+        "With a narrow kernel each point acts only nearby. Elsewhere the band for y is the prior's ±3√(1 + R).",
         {"beta": 0.2, "band": "y", "width": 3, "samples": 0, "wide": True},
-        despite=("noise", "points", "step", "wide", *SAMPLES),
+        despite=("noise", "points", "step", "wide", *SAMPLE_CONTROLS),
     ),
     "kernels": Preset(
         "K₁, K₂ and Kβ",
         "The same points under three kernels. The marginal likelihood says which explains them best.",
         {"kernel": "three", "beta": 0.2, "samples": 1},
-        despite=("beta", "noise", "amplitude", "standardize", "points", "band", "width", "wide", *SAMPLES),
+        despite=("beta", "noise", "amplitude", "standardize", "points", "band", "width", "wide", *SAMPLE_CONTROLS),
     ),
     "prior": Preset(
-        "Prior and probes",
+        "Prior covariance",
         general_hint,
-        {"view": "matrix", "points": GENTLE, "step": 1, "samples": 5},
+        {"view": "matrix", "points": SIX_POINTS, "step": 1, "samples": 5},
     ),
     "moving": Preset(
         "Moving samples",
         moving_hint,
-        {"points": GENTLE, "kernel": "matern52", "noise": 0.005, "moving": True},
+        {"points": SIX_POINTS, "kernel": "matern52", "noise": 0.005, "moving": True},
     ),
     "fitted": Preset("Fitted", general_hint, {"fit": True, "standardize": True}),
     "plane": Preset("Two inputs", general_hint, {"view": "plane", "beta": 4.0}),
     "co2": Preset(
         "Mauna Loa CO₂",
-        "The kernel adds a trend and a yearly cycle. With a short **length**, the forecast forgets the trend.",
+        "The kernel adds a trend and a yearly cycle. With a short **length** scale, the forecast loses the trend.",
         {
             "data": bundled("mauna_loa"),
             "standardize": True,
@@ -133,39 +159,39 @@ PAGE = Page(
             compute.regression,
             figure.draw_curves,
             equations,
-            compute.regression_numbers,
-            (*SHAPE, "band", "standardize", "fit"),
-            FOLDED,
-            touch,
-            FIT,
+            compute.regression_table,
+            controls=(*MAIN_CONTROLS, "band", "standardize", "fit"),
+            folded=FOLDED,
+            touch=touch,
+            slow=FIT,
         ),
         "matrix": Study(
-            compute.probed,
-            figure.draw_probes,
+            compute.covariances,
+            heatmaps.draw_matrix,
             equations,
-            compute.probe_numbers,
-            ("probe2", "probe1", *SHAPE),
-            {**FOLDED, "Points": ("standardize", "fit", "points")},
-            touch,
-            FIT,
+            compute.covariances_table,
+            controls=("probe2", "probe1", *MAIN_CONTROLS),
+            folded={**FOLDED, "Points": ("standardize", "fit", "points")},
+            touch=touch,
+            slow=FIT,
         ),
         "plane": Study(
             compute.regression,
-            figure.draw_plane,
+            heatmaps.draw_plane,
             equations,
-            compute.regression_numbers,
-            (*SHAPE, "band", "fit"),
-            {"More of the kernel": KERNEL, "Points": ("plane",)},
-            touch,
-            FIT,
+            compute.regression_table,
+            controls=(*MAIN_CONTROLS, "band", "fit"),
+            folded={"More kernel settings": KERNEL_CONTROLS, "Points": ("plane",)},
+            touch=touch,
+            slow=FIT,
         ),
         "data": Study(
-            own_curve.own_curve,
-            figure.draw_own,
+            own_data.data_regression,
+            figure.draw_data,
             equations,
-            own_curve.own_numbers,
-            ("beta", "length", "ahead", "kernel", "band", "fit"),
-            {"More of the kernel": ("noise", *KERNEL, "standardize", "width")},
+            own_data.data_table,
+            controls=("beta", "length", "ahead", "kernel", "band", "fit"),
+            folded={"More kernel settings": ("noise", *KERNEL_CONTROLS, "standardize", "width")},
             slow=FIT,
         ),
     },

@@ -1,7 +1,6 @@
-"""One posterior, twice: by a dense GP solve, and by Kalman filter and smoother."""
+"""One posterior, computed twice: by the dense GP equations, and by a Kalman filter and smoother."""
 
 import time
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,98 +8,84 @@ import numpy as np
 from core import Gaussian, StateSpaceModel, gp
 from core.batch import Array
 from dashboard.spec.page import Numbers, Progress
-from dashboard.spec.settings import Choice, Kind, LogSlider, Rows, Table, Toggle, decades
-from dashboard.topics.gp.points import window
+from dashboard.topics.gp.kernels import DENSE_ROWS, KERNELS
+from dashboard.topics.gp.points import x_range
+from dashboard.topics.gp_kalman.settings import Settings
 
-MARKOV = {"laplacian": gp.Laplacian, "matern32": gp.Matern32, "matern52": gp.Matern52}
-SIZES, DENSE_SIZES = (30, 100, 300, 1000, 2000, 10_000, 50_000), 5  # the first five are solved densely too
-WAVE = (
-    (-4.2, -0.4),
-    (-3.4, 0.7),
-    (-2.6, 1.2),
-    (-2.2, 0.8),
-    (-0.8, -0.7),
-    (-0.2, -1.1),
-    (2.4, 0.9),
-    (3.0, 1.5),
-    (3.9, 0.6),
-    (5.2, -0.5),
-)
+TIMED_SIZES = (30, 100, 300, 1000, 2000, 10_000, 50_000)  # numbers of points
 
 
-class Request(Kind):
-    """The number of a press of a button, or 0. A link cannot press one, so there it always means 0."""
+class Timing(NamedTuple):
+    """The seconds that each solution takes on so many points."""
 
-    def encode(self, value: int) -> str:
-        return "0"
-
-    def decode(self, text: str) -> int:
-        Toggle(self.label).decode(text)  # refuses anything but 0 and 1
-        return 0
+    points: int
+    dense: float  # NaN if there are too many points for it
+    kalman: float
 
 
-@dataclass(frozen=True)
-class Settings:
-    length: float = LogSlider("Length ℓ", decades(0.1, 20)).at(1.5)
-    noise: float = LogSlider("Noise variance R", decades(0.001, 5)).at(0.05)
-    kernel: str = Choice("Kernel", {"laplacian": "Laplacian", "matern32": "Matérn 3/2", "matern52": "Matérn 5/2"}).at(
-        "matern32"
-    )
-    filter: bool = Toggle("Show the filter too").at(False)
-    points: Rows = Table("Points", {"x": (-1000, 1000), "y": (-1000, 1000)}, 1).at(WAVE)
-    timed: int = Request("Measure the time").at(0)
+class Comparison(NamedTuple):
+    """Both solutions for f at the same inputs."""
 
-
-Timings = tuple[tuple[int, float, float], ...]  # N, and the seconds of the dense and the Kalman solution
-
-
-def timings(s: Settings, progress: Progress) -> Timings:
-    """Condition on N points and predict at 200, in this thread's own processor time."""
-    found: Timings = ()
-    for index, count in enumerate(SIZES):
-        progress(index / len(SIZES), found)
-        x, seconds = np.linspace(0, count / 10, count), [np.nan, np.nan]
-        for which, solver in list(enumerate((gp.DensePosterior, gp.MarkovPosterior)))[index >= DENSE_SIZES :]:
-            began, repeats = time.thread_time(), 0
-            while (spent := time.thread_time() - began) < 0.02:  # some clocks tick slowly
-                solver(MARKOV[s.kernel](), x, np.sin(x), 0.1).predict(np.linspace(0, x[-1], 200))
-                repeats += 1
-            seconds[which] = spent / repeats
-        found += ((count, seconds[0], seconds[1]),)
-    return found
-
-
-class Bridge(NamedTuple):
-    x: Array
+    x: Array  # (M,)
     dense: gp.Prediction
     smoothed: gp.Prediction
-    filtered: Gaussian
-    log_likelihoods: tuple[float, float]  # dense, and the filter's
+    filtered: Gaussian  # a batch of M states, each given the points up to its x
+    dense_log_likelihood: float
+    kalman_log_likelihood: float
     model: StateSpaceModel  # for a step of 1 in x
-    timings: Timings
+    timings: tuple[Timing, ...]  # empty until they are asked for
 
 
-def bridge(s: Settings, measured: Timings | None) -> Bridge:
-    """Both solutions at the same x."""
-    kernel, (at, y) = MARKOV[s.kernel](s.length), np.transpose(s.points)
-    x = np.union1d(np.linspace(*window(at), 150), at)
-    dense, markov = gp.DensePosterior(kernel, at, y, s.noise), gp.MarkovPosterior(kernel, at, y, s.noise)
-    run, steps = markov.filter(x)
-    likelihoods = dense.log_marginal_likelihood, markov.log_marginal_likelihood
-    return Bridge(
+def seconds_to_solve(solver: type[gp.Posterior], kernel: gp.Kernel, count: int) -> float:
+    """Return the processor time that `solver` takes to condition on `count` points and predict at 200."""
+    x = np.linspace(0, count / 10, count)
+    began, repeats, spent = time.thread_time(), 0, 0.0
+    while spent < 0.02:  # some clocks tick slowly
+        solver(kernel, x, np.sin(x), 0.1).predict(np.linspace(0, x[-1], 200))
+        repeats += 1
+        spent = time.thread_time() - began
+    return spent / repeats
+
+
+def measure_times(s: Settings, progress: Progress) -> tuple[Timing, ...]:
+    """Return a timing of the chosen kernel for each of TIMED_SIZES. `progress` gets those made so far."""
+    kernel = KERNELS[s.kernel].build(length=1.0)
+    timings: list[Timing] = []
+    for count in TIMED_SIZES:
+        progress(len(timings) / len(TIMED_SIZES), tuple(timings))
+        dense = seconds_to_solve(gp.DensePosterior, kernel, count) if count <= DENSE_ROWS else np.nan
+        timings.append(Timing(count, dense, seconds_to_solve(gp.MarkovPosterior, kernel, count)))
+    return tuple(timings)
+
+
+def compare(s: Settings, timings: tuple[Timing, ...] | None) -> Comparison:
+    """Return both solutions, on a grid that includes the points. `timings` is from `measure_times`."""
+    kernel = KERNELS[s.kernel].build(length=s.length)
+    point_x, point_y = np.transpose(s.points)
+    x = np.union1d(np.linspace(*x_range(point_x), 150), point_x)
+    dense = gp.DensePosterior(kernel, point_x, point_y, s.noise)
+    kalman = gp.MarkovPosterior(kernel, point_x, point_y, s.noise)
+    run, steps = kalman.filter(x)  # the filter's step at each of the points, and then at each x
+    return Comparison(
         x,
-        dense.predict(x),
-        markov.predict(x),
-        run.filtered[steps[len(y) :]],
-        likelihoods,
-        gp.state_space(kernel, np.arange(2.0), s.noise),
-        measured or (),
+        dense=dense.predict(x),
+        smoothed=kalman.predict(x),
+        filtered=run.filtered[steps[len(point_x) :]],
+        dense_log_likelihood=dense.log_marginal_likelihood,
+        kalman_log_likelihood=kalman.log_marginal_likelihood,
+        model=gp.state_space(kernel, [0.0, 1.0], s.noise),
+        timings=timings or (),
     )
 
 
-def bridge_numbers(s: Settings, result: Bridge) -> Numbers:
-    """Both posteriors of f, and both log-likelihoods."""
-    table: Numbers = {"x": result.x}
-    for name, each, likelihood in zip(("GP", "smoother"), (result.dense, result.smoothed), result.log_likelihoods):
-        table |= {f"{name} mean": each.mean, f"{name} variance": each.variance, f"{name} log-likelihood": likelihood}
-    return table
+def comparison_table(s: Settings, result: Comparison) -> Numbers:
+    """Return the exported columns: both posteriors of f, and both log-likelihoods."""
+    return {
+        "x": result.x,
+        "GP mean": result.dense.mean,
+        "GP variance": result.dense.variance,
+        "GP log-likelihood": result.dense_log_likelihood,
+        "smoother mean": result.smoothed.mean,
+        "smoother variance": result.smoothed.variance,
+        "smoother log-likelihood": result.kalman_log_likelihood,
+    }

@@ -12,7 +12,7 @@ from tests.topics.helpers import drawn
 TESTED = {path: PAGES[path] for path in ("covariance", "norms", "conditioning", "gp", "beta", "gp-kalman")}
 
 
-MAY_LEAVE = {"Samples", "Mean of x₁ for each x₂", "Fit", "Complexity", "Their sum, the log-likelihood"}
+MAY_LEAVE = {"Samples", "Mean of x₁ for each x₂", "Data fit", "Complexity", "Their sum, the log-likelihood"}
 
 
 def outside(scene):
