@@ -51,7 +51,8 @@ def is_missing(cell: str) -> bool:
 def listed(lines: Sequence[int]) -> str:
     """Line numbers for a note."""
     more = f" and {len(lines) - 5:,} more" if len(lines) > 5 else ""
-    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:5]))}{more}"
+    word = "lines" if len(lines) > 1 else "line"
+    return f"{word} {', '.join(map(str, lines[:5]))}{more}"
 
 
 def shape_of(cells: pd.Series) -> str:
@@ -136,6 +137,7 @@ def to_dates(cells: pd.Series, dayfirst: bool | None) -> pd.Series:
 
 
 def _day_is_first(cells: pd.Series, dayfirst: bool | None) -> bool:
+    """Whether dates such as 03/04/2024 begin with the day. A number over 12 settles it, or else `dayfirst` must."""
     over_12 = r"(?:1[3-9]|[23]\d)[/.-]"
     first, second = cells.str.match(over_12 + r"\d\d?[/.-]"), cells.str.match(r"\d\d?[/.-]" + over_12)
     if first.any() and second.any():
@@ -154,7 +156,11 @@ def _day_is_first(cells: pd.Series, dayfirst: bool | None) -> bool:
 def typed(
     text: pd.DataFrame, separator: str, dayfirst: bool | None, thousands: bool | None
 ) -> tuple[pd.DataFrame, list[str]]:
-    """Each column as numbers, times or text, and a note on any cells that had to count as missing."""
+    """Each column as numbers, times or text, and a note on any cells that had to count as missing.
+
+    `separator` is the file's: with semicolons, commas are usually decimal. `dayfirst` and `thousands` are the user's
+    answers to the questions that `Ambiguous` puts, or None.
+    """
     filled = {name: cells[~cells.str.lower().isin(MISSING)] for name, cells in text.items()}
     shapes = {name: shape_of(cells) for name, cells in filled.items()}
     fitting = {name: cells[cells.str.fullmatch(shapes[name])] for name, cells in filled.items() if shapes[name]}
@@ -167,8 +173,10 @@ def typed(
     for name, cells in filled.items():
         if shapes[name] == NUMBER:
             values = to_numbers(fitting[name], marks[name], usual, thousands)
-        elif shapes[name]:
-            values = to_durations(fitting[name]) if shapes[name] == CLOCK else to_dates(fitting[name], dayfirst)
+        elif shapes[name] == CLOCK:
+            values = to_durations(fitting[name])
+        elif shapes[name] == DATE:
+            values = to_dates(fitting[name], dayfirst)
         else:
             values = cells
         if len(values) < len(cells):

@@ -38,9 +38,8 @@ def read_grid(text: str, one_column: bool | None) -> tuple[pd.DataFrame, str, li
     limits.check_shape(text.count("\n"), max(widths), spare=1000)
 
     last = split(text[text.rfind("\n") + 1 :], separator)
-    if 0 < len(last) < min(widths[-SAMPLE // 2 : -1][-5:], default=0) and any(
-        re.match(r"[-+]?\d", cell) for cell in last
-    ):
+    is_short = 0 < len(last) < min(widths[-6:-1], default=0)
+    if is_short and any(re.match(r"[-+]?\d", cell) for cell in last):
         raise ValueError(f"The file seems to be cut: its last line has {len(last)} of {width} cells.")
     grid = _parse(text, separator, max(widths) + 1)
 
@@ -51,7 +50,8 @@ def read_grid(text: str, one_column: bool | None) -> tuple[pd.DataFrame, str, li
         if len(names) == width and not any(map(is_value, names)) and (width > 1 or " " not in names[0]):
             grid.loc[start - 1, : width - 1] = [name.strip() for name in names]
             del comments[start - 1]
-    return grid, separator, [f"Comments were skipped: {listed(list(comments))}."] if comments else []
+    notes = [f"Comments were skipped: {listed(list(comments))}."] if comments else []
+    return grid, separator, notes
 
 
 def _without_comments(text: str) -> tuple[str, dict[int, str]]:
@@ -64,14 +64,17 @@ def _without_comments(text: str) -> tuple[str, dict[int, str]]:
 
 
 def _separator(lines: list[str], one_column: bool | None) -> str:
+    """What divides the cells of these lines. `one_column` says whether 1,5 is one number, if the user has said."""
+
     def score(separator: str) -> float:
         """The share of cells that are values, if the separator divides most lines."""
         rows = [split(line, separator) for line in lines[-SAMPLE // 2 :] if re.search(r"\d", line)]
         if separator != NO_SEPARATOR and 2 * sum(len(row) > 1 for row in rows) <= len(rows):
             return 0
         cells = [cell for row in rows for cell in row if not is_missing(cell)]
-        mostly_values = 2 * sum(any(map(is_value, row)) for row in rows) >= len(rows)
-        return mostly_values * sum(map(is_value, cells)) / max(len(cells), 1)
+        if 2 * sum(any(map(is_value, row)) for row in rows) < len(rows):  # most rows would have no value
+            return 0
+        return sum(map(is_value, cells)) / max(len(cells), 1)
 
     # Tabs and semicolons are seldom anything else. Commas and spaces may lie inside a number or a date.
     for separator in "\t;|":
@@ -91,7 +94,7 @@ def _separator(lines: list[str], one_column: bool | None) -> str:
 
 
 def _parse(text: str, separator: str, width: int) -> pd.DataFrame:
-    """In parts, so that the cells never all exist as Python strings."""
+    """The grid of cells, `width` wide. It is read in parts, so that the cells never all exist as Python strings."""
     try:
         parts = pd.read_csv(
             io.BytesIO((f"x{separator}" * (width - 1) + "x\n" + text).encode()),  # a first row sets the width

@@ -23,6 +23,7 @@ def as_csv(numbers: Numbers) -> bytes:
 
 
 def _cells(column: np.ndarray) -> Iterable[object]:
+    """Text that no spreadsheet takes for a formula, or numbers with None for NaN."""
     if column.dtype.kind in "UO":
         return map(as_cell, column.tolist())
     return np.where(np.isnan(column), None, column.astype(object))  # type: ignore[call-overload]

@@ -26,7 +26,7 @@ def read_points(text: str) -> tuple[pd.DataFrame, list[str]]:
     if segments is None:
         raise ValueError("The GPX file holds no points.")
     rows = [
-        (point.time and point.time.isoformat(), point.latitude, point.longitude, point.elevation, f"segment {number}")
+        (_time_of(point), point.latitude, point.longitude, point.elevation, f"segment {number}")
         for number, points in enumerate(segments, 1)
         for point in points
     ]
@@ -40,3 +40,8 @@ def read_points(text: str) -> tuple[pd.DataFrame, list[str]]:
     if others := len(document.waypoints) + sum(map(len, routes + tracked)) - len(rows):
         notes.append(f"Waypoints and route points are no part of the track, and were skipped: {others}.")
     return table.dropna(axis=1, how="all"), notes
+
+
+def _time_of(point: Any) -> str | None:
+    """A point's time in ISO 8601, if it has one."""
+    return point.time.isoformat() if point.time else None

@@ -37,12 +37,14 @@ def find_table(grid: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     words = grid[~has_value].loc[:, numeric].apply(lambda cells: ~cells.str.lower().isin(MISSING)).any(axis=1)
     tail = grid.tail(6).iloc[::-1, 0]
     totals = tail.index[(tail.str.fullmatch(SUMMARY) | tail.index.isin(words.index)).cummin() & has_value[tail.index]]
+    wordy = words.index[words].tolist()
+    summaries = sorted(totals) if len(totals) < len(tail) else []
+    grid = grid.drop(wordy + summaries)
     skipped = {
         "Lines outside the table were skipped": above,
-        "Lines with words in place of numbers were skipped": words.index[words].tolist(),
-        "Summary rows were skipped": sorted(totals) if len(totals) < len(tail) else [],
+        "Lines with words in place of numbers were skipped": wordy,
+        "Summary rows were skipped": summaries,
     }
-    grid = grid.drop([line for lines in list(skipped.values())[1:] for line in lines])
     notes = [f"{why}: {listed(lines)}." for why, lines in skipped.items() if lines]
     if len(blank):
         notes.append(f"Empty lines and comments hold no row: {listed(blank)}.")
@@ -52,28 +54,45 @@ def find_table(grid: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
 
 
 def _header(top: pd.DataFrame, values: np.ndarray, words: np.ndarray) -> tuple[int | None, int]:
-    """The header's line, if any, and the position of the first row of data."""
+    """The header's line, if any, and the position of the first row of data.
+
+    `top` is the grid's first rows. `values` and `words` (rows, columns of numbers) say which cells hold a number or a
+    time, and which hold other text. The data begin with the first run of three rows that are full of values.
+    """
     count = values.sum(1)
-    solid = (count >= np.median(count[count > 0])) & ~words.any(1)
-    in_a_row = np.convolve(solid, np.ones(3), "full")[2:]
-    first = int(np.argmax(solid & (in_a_row == in_a_row[solid].max()))) if solid.any() else int(count.argmax())
-    named = (top != "").sum(axis=1).to_numpy()
-    unnamed = (top.iloc[:, 0] == "").to_numpy()  # as a column of row numbers is, and a title never
-    titles = [i for i in range(first) if words[i].any() and not count[i] and 2 * named[i] + unnamed[i] > named[first]]
+    is_data = (count >= np.median(count[count > 0])) & ~words.any(1)
+    in_a_row = np.convolve(is_data, np.ones(3), "full")[2:]
+    if is_data.any():
+        longest = in_a_row[is_data].max()
+        first = int(np.argmax(is_data & (in_a_row == longest)))
+    else:
+        first = int(count.argmax())
+    filled = (top != "").sum(axis=1).to_numpy()
+    starts_empty = (top.iloc[:, 0] == "").to_numpy()  # as a column of row numbers is, and a title never
+    # A header fills over half as many cells as the data do, or just half if its first is empty.
+    wide_enough = np.where(starts_empty, 2 * filled >= filled[first], 2 * filled > filled[first])
+    candidates = [i for i in range(first) if words[i].any() and not count[i] and wide_enough[i]]
     # A header may hold a number or two, such as a year, if it lies just above the data.
-    if not titles and first and 2 * words[first - 1].sum() >= words.shape[1] and named[first - 1] >= named[first]:
-        titles = [first - 1]
-    if not titles:
+    if not candidates and first > 0:
+        mostly_words = 2 * words[first - 1].sum() >= words.shape[1]
+        if mostly_words and filled[first - 1] >= filled[first]:
+            candidates = [first - 1]
+    if not candidates:
         return None, int(np.argmax((count > 0) & (~words.any(1) | (np.arange(len(top)) >= first))))
     # An unusable row amid the data is no header if rows of data lie between it and an earlier one.
-    early = [i for i in titles if not solid[titles[0] : i].any()] if named[titles[0]] >= named[first] else titles
-    last = early[-1]
-    if len(early) > 1 and early[-2] == last - 1 and _is_units(top.iloc[last]):
+    if filled[candidates[0]] >= filled[first]:
+        candidates = [i for i in candidates if not is_data[candidates[0] : i].any()]
+    last = candidates[-1]
+    if len(candidates) > 1 and candidates[-2] == last - 1 and _is_units(top.iloc[last]):
         last -= 1
-    return top.index[last], last + 1 + _is_units(top.iloc[last + 1])
+    start = last + 1
+    if _is_units(top.iloc[start]):
+        start += 1
+    return top.index[last], start
 
 
 def _is_units(row: pd.Series) -> bool:
+    """Whether a row holds only units, as the one under a header may."""
     return all(UNIT.fullmatch(cell) for cell in row)
 
 

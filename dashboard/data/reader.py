@@ -24,6 +24,13 @@ def read_table(
 
     Columns come out as floats, times or text. `attrs["notes"]` says what was skipped and why. A file
     that cannot be read raises ValueError. So does an ambiguous one, naming the option that settles it.
+
+    Args:
+        source: A path, or a file that is open in binary mode.
+        dayfirst: Whether 03/04/2024 is the 3rd of April.
+        thousands: Whether 1,234 is over a thousand.
+        one_column: Whether a line 1,5 is one number with a decimal comma.
+        sheet: The sheet of a workbook to read. By default, the first that holds a table of numbers.
     """
     raw = _bytes(source)
     if not raw.strip():
@@ -31,7 +38,8 @@ def read_table(
     sheets: list[str] = []
     if raw.startswith(WORKBOOK_SIGNS):
         grid, sheets, sheet = workbook.read_grid(raw, sheet)
-        separator, notes = "", [f"Only the sheet {quoted(sheet)} was read."] if len(sheets) > 1 else []
+        separator = ""
+        notes = [f"Only the sheet {quoted(sheet)} was read."] if len(sheets) > 1 else []
     else:
         text = decoded(raw)
         if not text or re.search(r"[\x00-\x08\x0e-\x19]", text):
@@ -49,6 +57,7 @@ def read_table(
 
 
 def _bytes(source: str | os.PathLike[str] | IO[bytes]) -> bytes:
+    """The file's content. No more is read than it takes to refuse a file that is too large."""
     if isinstance(source, str | os.PathLike):
         with open(source, "rb") as file:
             return _bytes(file)
@@ -59,6 +68,7 @@ def _bytes(source: str | os.PathLike[str] | IO[bytes]) -> bytes:
 
 
 def _noted(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """The table with its rows numbered from 0, and its notes attached."""
     table = table.reset_index(drop=True)
     table.attrs["notes"] = notes
     return table

@@ -13,12 +13,15 @@ from dashboard.data.reader import read_table
 from dashboard.data.setting import checked
 from dashboard.spec.text import quoted
 
+# Patterns for the names of columns.
 TIME = r"(^|[\W_])(t|ts|year|jahr|day|sec(ond)?s?|ms|step|frame)($|[\W_])|time|date|datum|zeit|epoch|utc|millis"
 LONGITUDE = r"(^|[\W_])(lon|lng|long|longitude|längengrad)($|[\W_])"
 LATITUDE = r"(^|[\W_])(lat|latitude|breitengrad)($|[\W_])"
+EAST = r"(^|[\W_])(x|east|easting)($|[\W_])"
+NORTH = r"(^|[\W_])(y|north|northing)($|[\W_])"
 GROUP = r"(^|[\W_])(segment|track|trip|run|seq|sequence|series|id|subject|trial)($|[\W_])"
 COUNTER = r"^(column 1|id|index|no\.?|nr\.?|n|row|#)$"
-TRACKS = 1000
+TRACKS = 1000  # the most in one file
 
 
 def with_joined_time(table: pd.DataFrame) -> pd.DataFrame:
@@ -42,41 +45,75 @@ def time_columns(table: pd.DataFrame) -> list[str]:
 
 
 def guess_roles(table: pd.DataFrame, needs: str) -> Roles:
-    """By type, then by name, then by position."""
+    """Which column is what, for a page that `needs` "pairs", a "track" or a "curve".
+
+    The columns' types count first, then their names, and then their order.
+    """
+    group = _group_column(table) if needs == "track" else ""
     numeric = numeric_columns(table)
-
-    def named(pattern: str, among: list[str]) -> list[str]:
-        return [name for name in among if re.search(pattern, name, re.IGNORECASE)]
-
-    labels = [name for name in table if name not in time_columns(table)]
-    repeating = (name for name in named(GROUP, labels) if 1 < table[name].nunique() <= min(len(table) / 2, TRACKS))
-    group = next(repeating, "") if needs == "track" else ""
-    counters = [name for name in named(COUNTER, numeric) if (table[name].diff().dropna() == 1).all()]
     free = [name for name in numeric if name != group]
+    counters = [name for name in _named(COUNTER, numeric) if (table[name].diff().dropna() == 1).all()]
     if len(free) - len(counters) >= 2:
         free = [name for name in free if name not in counters]
+    times = time_columns(table) + _named(TIME, free)
 
-    times = time_columns(table) + named(TIME, free)
     if needs == "pairs":
         untimed = [name for name in free if name not in times]
-        return Roles("", *(untimed if len(untimed) > 1 else free)[:2])  # type: ignore[arg-type]
-    if not times and len(free) > 1:
-        rising = table[free[0]].dropna().is_monotonic_increasing and not named(f"^x$|{LONGITUDE}|{LATITUDE}", free[:1])
-        times = (named("^x$", free) or free) if needs == "curve" else free[:1] if rising else []
-    along = times[0] if times and free != times[:1] else ""
-    rest = [name for name in free if name != along and name not in named(TIME, times)] or [
-        n for n in free if n != along
-    ]
+        first, second = _first_two(untimed if len(untimed) > 1 else free)
+        return Roles("", first, second)
+
+    along = _along_column(table, needs, times, free)
+    values = [name for name in free if name != along]
+    if untimed := [name for name in values if name not in _named(TIME, values)]:
+        values = untimed
     if needs == "curve":
-        return Roles(along, next(iter(named("^y$", rest) + rest), ""))
-    if (lon := named(LONGITUDE, rest)) and (lat := named(LATITUDE, rest)):
-        return Roles(along, lon[0], lat[0], group, geographic=True)
-    plane = (
-        named(r"(^|[\W_])(x|east|easting)($|[\W_])", rest)[:1]
-        + named(r"(^|[\W_])(y|north|northing)($|[\W_])", rest)[:1]
-    )
-    first, second, *_ = [*(plane if len(set(plane)) == 2 else rest[: 2 if len(rest) == 2 else 1]), "", ""]
+        first, _ = _first_two(_named("^y$", values) + values)
+        return Roles(along, first)
+
+    longitudes, latitudes = _named(LONGITUDE, values), _named(LATITUDE, values)
+    if longitudes and latitudes:
+        return Roles(along, longitudes[0], latitudes[0], group, geographic=True)
+    easts, norths = _named(EAST, values), _named(NORTH, values)
+    if easts and norths and easts[0] != norths[0]:
+        return Roles(along, easts[0], norths[0], group)
+    first, second = _first_two(values)
+    if len(values) > 2:  # nothing says that the first two belong together
+        second = ""
     return Roles(along, first, second, group)
+
+
+def _named(pattern: str, names: list[str]) -> list[str]:
+    """The names in which the pattern is found."""
+    return [name for name in names if re.search(pattern, name, re.IGNORECASE)]
+
+
+def _first_two(names: list[str]) -> tuple[str, str]:
+    """The first two names, with "" for any that is lacking."""
+    padded = [*names, "", ""]
+    return padded[0], padded[1]
+
+
+def _group_column(table: pd.DataFrame) -> str:
+    """The first column that is named like a track's label and whose values repeat, or ""."""
+    times = time_columns(table)
+    for name in _named(GROUP, list(table)):
+        if name not in times and 1 < table[name].nunique() <= min(len(table) / 2, TRACKS):
+            return name
+    return ""
+
+
+def _along_column(table: pd.DataFrame, needs: str, times: list[str], free: list[str]) -> str:
+    """The column for time or x, or "" to number the rows. `free` are the columns of numbers that have no role yet."""
+    if times:
+        return "" if free == times[:1] else times[0]  # the only column of numbers must be the measurement
+    if len(free) < 2:
+        return ""
+    if needs == "curve":
+        return (_named("^x$", free) + free)[0]
+    is_a_position = _named(f"^x$|{LONGITUDE}|{LATITUDE}", free[:1])
+    if table[free[0]].dropna().is_monotonic_increasing and not is_a_position:
+        return free[0]
+    return ""
 
 
 def has_columns_of(table: pd.DataFrame, data: Dataset) -> bool:
@@ -98,11 +135,14 @@ def group_labels(column: pd.Series) -> pd.Series:
 
 
 def take_columns(table: pd.DataFrame, name: str, roles: Roles, needs: str) -> tuple[Dataset, list[str]]:
-    """The data set, and a note on each kind of row that it lacks."""
+    """The data set called `name` that `roles` pick from the table, and a note on each kind of row left out."""
     columns = [column for column in (roles.first, roles.second) if column]
     if not roles.first or (needs == "pairs" and not roles.second):
         raise ValueError(f"This page needs {'two columns' if needs == 'pairs' else 'a column'} of numbers.")
-    along, clock, offset = _along(table[roles.along]) if roles.along else (np.arange(1.0, len(table) + 1), "", None)
+    if roles.along:
+        along, clock, offset = _along(table[roles.along])
+    else:
+        along, clock, offset = np.arange(1.0, len(table) + 1), "", None
     values = table[columns].to_numpy(float)
     labels = group_labels(table[roles.group]) if roles.group else pd.Series("", table.index)
 
@@ -133,16 +173,17 @@ def load(path: str, roles: Roles | None = None, needs: str = "track", **options:
 
 
 def _along(column: pd.Series) -> tuple[np.ndarray, str, int | None]:
-    """The column as numbers, the clock that they count on, and the offset of its zone."""
+    """The column as numbers, the clock that they count on (see `Dataset.clock`), and its zone's offset in minutes."""
     if is_timedelta64_dtype(column):
         seconds = column.dt.total_seconds()
         midnights = (seconds.ffill().diff() < -20 * 3600).cumsum()  # from 23:59 to 00:00 is forwards
         return (seconds + 86400 * midnights).to_numpy(), "clock", None
     if is_datetime64_any_dtype(column):
-        zone = column.dt.tz
-        offset = None if zone is None else int(column.dropna().iloc[0].utcoffset().total_seconds() // 60)
-        since = column - pd.Timestamp(0, tz=zone and "UTC")
-        return (since / pd.Timedelta(milliseconds=1)).to_numpy(), "date", offset
+        epoch, offset = pd.Timestamp(0), None
+        if column.dt.tz is not None:
+            epoch = pd.Timestamp(0, tz="UTC")
+            offset = int(column.dropna().iloc[0].utcoffset().total_seconds() // 60)
+        return ((column - epoch) / pd.Timedelta(milliseconds=1)).to_numpy(), "date", offset
     along = column.to_numpy(float)
     if re.search(TIME + r"|^column \d", str(column.name), re.IGNORECASE):
         for clock in ("s", "ms", "us", "ns"):

@@ -13,6 +13,7 @@ from dashboard.data.cells import is_value
 from dashboard.spec.text import quoted
 
 Sheets = dict[str, Iterable[Iterable[Any]]]
+EMPTY, WORDS, FEW_NUMBERS, TABLE = range(4)  # what a sheet may hold, from the least useful
 DAMAGED = "The file is not a whole Excel workbook: it may be cut, locked, or of another kind. Save it as .xlsx or CSV."
 
 
@@ -24,13 +25,13 @@ def read_grid(raw: bytes, sheet: str | None) -> tuple[pd.DataFrame, list[str], s
             if sheet is not None and sheet not in sheets:
                 raise _Refused(f"The workbook has no sheet {quoted(sheet)}.")
             found: tuple[list[list[str]], str] = [], ""
-            best = -1  # a sheet ranks by whether it has a table, a few numbers, only words, or nothing
+            best = -1
             for name in sheets if sheet is None else [sheet]:
                 rows = list(_text_rows(sheets[name]))
-                numeric = sum(any(map(is_value, row)) for row in rows[:300])
-                if (rank := (numeric > 2) + (numeric > 0) + any(rows)) > best:
+                rank = _rank(rows)
+                if rank > best:
                     found, best = (rows, name), rank
-                if numeric > 2:
+                if rank == TABLE:
                     break
     except _Refused as error:
         raise ValueError(str(error)) from None
@@ -42,11 +43,22 @@ def read_grid(raw: bytes, sheet: str | None) -> tuple[pd.DataFrame, list[str], s
     return pd.DataFrame(padded, range(1, len(rows) + 1), dtype=str), list(sheets), name
 
 
+def _rank(rows: list[list[str]]) -> int:
+    """What a sheet holds, from EMPTY to TABLE."""
+    with_values = sum(any(map(is_value, row)) for row in rows[:300])
+    if with_values > 2:
+        return TABLE
+    if with_values > 0:
+        return FEW_NUMBERS
+    return WORDS if any(rows) else EMPTY
+
+
 class _Refused(Exception):
     """A refusal with its own message, told apart from the libraries' errors."""
 
 
 def _within(check: Any, *sizes: Any) -> None:
+    """Run one of the checks in `limits`, so that its message reaches the user."""
     try:
         check(*sizes)
     except ValueError as error:
@@ -54,7 +66,7 @@ def _within(check: Any, *sizes: Any) -> None:
 
 
 def _new_sheets(raw: bytes) -> Sheets:
-    """openpyxl streams the rows, so that one far-off cell does not cost a full rectangle."""
+    """The sheets of an .xlsx file. Their rows are streamed, so that one far-off cell does not cost a rectangle."""
     import openpyxl
 
     unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(raw)).infolist())
@@ -66,6 +78,7 @@ def _new_sheets(raw: bytes) -> Sheets:
 
 
 def _old_sheets(raw: bytes) -> Sheets:
+    """The sheets of an .xls file."""
     import xlrd
 
     book = xlrd.open_workbook(file_contents=raw, ragged_rows=True, logfile=io.StringIO())
@@ -78,13 +91,19 @@ def _old_sheets(raw: bytes) -> Sheets:
     return {sheet.name: (map(value, row) for row in sheet.get_rows()) for sheet in book.sheets()}
 
 
+def _as_text(cell: Any) -> str:
+    if cell is None:
+        return ""
+    if isinstance(cell, float):
+        return f"{cell:.17e}"  # with an exponent, a true number such as 1.234 can never pass for thousands
+    return str(cell).strip()
+
+
 def _text_rows(rows: Iterable[Iterable[Any]]) -> Iterator[list[str]]:
+    """Each row as text, without the empty cells at its end."""
     width = 0
     for count, row in enumerate(rows, 1):
-        # With an exponent, a true number such as 1.234 can never pass for thousands.
-        cells = [
-            "" if cell is None else f"{cell:.17e}" if isinstance(cell, float) else str(cell).strip() for cell in row
-        ]
+        cells = [_as_text(cell) for cell in row]
         while cells and not cells[-1]:
             cells.pop()
         width = max(width, len(cells))

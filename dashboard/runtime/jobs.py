@@ -6,33 +6,36 @@ turns with the other long ones, so that together they never use more than one th
 
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any
 from weakref import WeakValueDictionary
 
+from dashboard.runtime.caches import Recent
 from dashboard.spec.page import Progress
 
-QUICK = 0.25  # seconds that a job runs before it must take turns
-ABANDONED = 30.0  # seconds without a look, after which a job ends
-ROLL_CALL = 1.5  # seconds that the other viewers of a job have to look, once one has left it
+QUICK = 0.25  # seconds that a job runs before it counts as long, and must take turns
+ABANDONED = 30.0  # seconds after which a job ends if no viewer has asked how it is going
+GRACE = 1.5  # seconds that the other viewers of a job have to ask, once one has left it
 LONG_JOBS = 12  # at once; each holds memory while it waits
 KEPT = 24  # finished jobs that outlive their viewers
 BUSY = "The server is busy with other long jobs. Try again in a moment."
 
-_lock, _turn, _drawing = threading.Lock(), threading.Lock(), threading.Lock()
-_drawn_at = [0.0]
+_lock = threading.Lock()  # guards `_jobs`, and each job's count of watchers
+_turn = threading.Lock()  # held by the one long job that is running
+_drawing = threading.Lock()  # held while a figure is computed
+_last_drawn = 0.0  # when a figure was last begun
 _places = threading.BoundedSemaphore(LONG_JOBS)
-_jobs: WeakValueDictionary[Hashable, "Job"] = WeakValueDictionary()
-_kept: OrderedDict[Hashable, "Job"] = OrderedDict()
+_jobs: WeakValueDictionary[Hashable, "Job"] = WeakValueDictionary()  # all that a watcher or `_kept` holds, by key
+_kept = Recent(KEPT)
 
 
 @contextmanager
 def drawing() -> Iterator[None]:
-    """Compute a figure. One at a time: side by side, threads mostly pass Python's lock back and forth."""
+    """Hold this to compute a figure. One at a time is quicker: threads would mostly pass Python's lock to and fro."""
+    global _last_drawn
     with _drawing:
-        _drawn_at[0] = time.monotonic()
+        _last_drawn = time.monotonic()
         yield
 
 
@@ -41,43 +44,59 @@ class _Ended(Exception):
 
 
 class Job:
-    """`result` is the partial result until `done` is set. Then it is the whole one, or there is an `error`."""
+    """One piece of slow work, in a thread of its own.
+
+    Attributes:
+        key: What identifies its result. See `Slow.key`.
+        result: The result so far until `done` is set. Then it is the whole one, unless there is an `error`.
+        share: How much is done, from 0 to 1.
+        watchers: How many viewers hold it.
+        ended: Whether it was ended early, so that its result is of no use to later viewers.
+    """
 
     def __init__(self, key: Any, result: Any = None) -> None:
         self.key, self.result, self.share = key, result, 0.0
         self.error: Exception | None = None
         self.done = threading.Event()
         self.watchers = 0
-        self.ended = False  # early, so that its result is of no use to later viewers
-        self._started = self._looked = self._resumed = time.monotonic()
+        self.ended = False
+        self._started = self._resumed = time.monotonic()
+        self._deadline = self._started + ABANDONED  # by which a viewer must ask again
         self._long = False
 
     def wait(self, seconds: float) -> bool:
-        """Whether the job is done within `seconds`."""
-        self._looked = time.monotonic()
+        """Whether the job is done within `seconds`. Asking keeps it going."""
+        self._deadline = time.monotonic() + ABANDONED
         return self.done.wait(seconds)
 
     def _progress(self, share: float, partial: Any = None) -> None:
+        """The `Progress` that the work calls. Here the job gives way to others, or ends."""
         self.share = share
         if partial is not None:
             self.result = partial
         if self._long:
-            if (now := time.monotonic()) - _drawn_at[0] < 0.2:  # figures are wanted: rest twice as long as it ran
-                time.sleep(min(2 * (now - self._resumed), 0.5))
-                if _drawing.acquire(timeout=0.5):  # and wait in their queue, if they have one
-                    _drawing.release()
-            _turn.release()
-            time.sleep(0.001)  # lets other jobs take the turn
-            _turn.acquire()
-            self._resumed = time.monotonic()
+            self._give_way()
         elif time.monotonic() - self._started > QUICK:
             if not _places.acquire(blocking=False):
                 raise _Ended
-            self._long = _turn.acquire()
+            _turn.acquire()
+            self._long = True
         with _lock:
-            self.ended = not self.watchers or time.monotonic() - self._looked > ABANDONED
+            self.ended = self.watchers == 0 or time.monotonic() > self._deadline
         if self.ended:
             raise _Ended
+
+    def _give_way(self) -> None:
+        """Let any figures be drawn, and then let the other long jobs have a turn."""
+        now = time.monotonic()
+        if now - _last_drawn < 0.2:  # figures are wanted: rest twice as long as it ran
+            time.sleep(min(2 * (now - self._resumed), 0.5))
+            if _drawing.acquire(timeout=0.5):  # and wait in their queue, if they have one
+                _drawing.release()
+        _turn.release()
+        time.sleep(0.001)  # without a pause, this thread would take the turn straight back
+        _turn.acquire()
+        self._resumed = time.monotonic()
 
     def _run(self, work: Callable[[Progress], Any]) -> None:
         try:
@@ -100,7 +119,7 @@ class Watcher:
         self.job: Job | None = None
 
     def watch(self, key: Hashable, work: Callable[[Progress], Any], keep: bool) -> Job:
-        """The job for `key`, started if need be. Only if `keep` does it outlive its viewers."""
+        """Hold and return the job for `key`, starting `work` if there is none. With `keep`, it outlives its viewers."""
         if self.job and self.job.key == key and not self.job.ended:
             return self.job
         self.leave()
@@ -111,10 +130,7 @@ class Watcher:
                 threading.Thread(target=job._run, args=[work], daemon=True).start()
             job.watchers += 1
             if keep:
-                _kept[key] = job
-                _kept.move_to_end(key)
-                if len(_kept) > KEPT:
-                    _kept.popitem(last=False)
+                _kept.put(key, job)
         self.job = job
         return job
 
@@ -138,5 +154,5 @@ class Watcher:
         if self.job:
             with _lock:
                 self.job.watchers -= 1
-                self.job._looked = min(self.job._looked, time.monotonic() - ABANDONED + ROLL_CALL)
+                self.job._deadline = min(self.job._deadline, time.monotonic() + GRACE)
         self.job = None

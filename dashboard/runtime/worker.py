@@ -33,39 +33,47 @@ class Worker:
             threading.Thread(target=self._launch, daemon=True).start()
 
     def _launch(self) -> None:
-        command, root, pipe = [sys.executable, "-m", __name__], Path(__file__).parents[2], subprocess.PIPE
-        process = subprocess.Popen(command, cwd=root, stdin=pipe, stdout=pipe)
+        command, root = [sys.executable, "-m", __name__], Path(__file__).parents[2]
+        process = subprocess.Popen(command, cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         if process.stdout and process.stdout.readline():
             self.process = process
 
     def scene(self, path: str, settings: Any) -> str | None:
         """A page's encoded scene. None if the caller must compute it: there is no worker, or it met an error."""
-        if (process := self.process) and process.stdin and process.stdout:
-            try:
-                process.stdin.write(pickle.dumps((path, settings)))
-                process.stdin.flush()
-                if answer := process.stdout.readline():
-                    return answer.decode().strip() or None
-            except OSError:
-                pass
-            self.process = None  # it has ended
-        return None
+        process = self.process
+        if not (process and process.stdin and process.stdout):
+            return None
+        try:
+            process.stdin.write(pickle.dumps((path, settings)))
+            process.stdin.flush()
+            answer = process.stdout.readline()
+        except OSError:
+            answer = b""
+        if not answer:  # not even an empty line, so it has ended
+            self.process = None
+        return answer.decode().strip() or None
 
 
 WORKER = Worker()
 
 
+def _answer(path: str, settings: Any) -> str:
+    """The encoded scene, or "" after an error. The server then meets the same error, and reports it."""
+    try:
+        study = PAGES[path].study(settings)
+        return encode(study.draw(settings, study.result(settings)))
+    except Exception:
+        return ""
+
+
 def _serve() -> None:
-    """Say that it is ready, with an empty line. Then answer each request with a line."""
+    """The worker's end. Say that it is ready, with an empty line. Then answer each request with a line."""
     threadpool_limits(1)
-    answer = ""
     with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
+        print(flush=True)
         while True:
-            print(answer, flush=True)
-            (path, settings), answer = pickle.load(sys.stdin.buffer), ""
-            with suppress(Exception):  # the server meets the same error, and reports it
-                study = PAGES[path].study(settings)
-                answer = encode(study.draw(settings, study.result(settings)))
+            path, settings = pickle.load(sys.stdin.buffer)
+            print(_answer(path, settings), flush=True)
 
 
 if __name__ == "__main__":

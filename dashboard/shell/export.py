@@ -1,5 +1,7 @@
 """The Export dialog."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from dashboard.chart.standalone import as_html
@@ -23,9 +25,10 @@ def dialog(page: Page) -> None:
         st.warning(as_markdown(str(error)))
         return
 
-    def download(label: str, suffix: str, mime: str, make: object) -> None:
+    def download(label: str, suffix: str, mime: str, make: Callable[[], str | bytes]) -> None:
+        """A button for a file, whose content `make` gives when it is pressed."""
         name = f"gausslab-{page.path}.{suffix}"
-        st.download_button(label, make, name, mime, key=f"export-{suffix}", on_click="ignore", width="stretch")  # type: ignore[arg-type]
+        st.download_button(label, make, name, mime, key=f"export-{suffix}", on_click="ignore", width="stretch")
 
     st.caption("The figure")
     with st.container(horizontal=True):

@@ -1,7 +1,7 @@
 """The Your data dialog: a file or pasted text, a preview, and the choice of columns."""
 
 import io
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 from dashboard.data import limits
-from dashboard.data.dataset import Dataset, Roles, pasted_name
+from dashboard.data.dataset import PASTED, Roles, pasted_name
 from dashboard.data.setting import Data
 from dashboard.shell.form import component
 from dashboard.shell.session import current_viewer
@@ -27,12 +27,22 @@ ROLE_LABELS = {
 }
 
 
+@dataclass
+class _Reading:
+    """How far the reading of one file or paste has come. It lasts from one run of the dialog to the next."""
+
+    identity: str
+    questions: dict[str, limits.Ambiguous] = field(default_factory=dict)  # by the option that answers each
+    sheets: list[str] = field(default_factory=list)
+    options: dict[str, Any] | None = None  # with which it was last read, to give `table` or `error`
+    table: "pd.DataFrame | None" = None
+    error: str = ""
+
+
 @st.dialog("Your data", width="large")
 def dialog(page: Page) -> None:
     """Nothing changes until Use this data is pressed, so a bad file costs nothing."""
-    viewer, kind = current_viewer(), page.kinds["data"]
-    assert isinstance(kind, Data)
-    current: Dataset | None = viewer.state(page).settings.data
+    viewer = current_viewer()
     try:
         source = _source()
     except ValueError as error:
@@ -43,7 +53,10 @@ def dialog(page: Page) -> None:
         table = _read(content, identity)
     elif viewer.table:
         name, identity, table = viewer.table
-        st.caption(as_markdown(f"Showing {quoted(name)}, which you opened last."))
+        if name.startswith(PASTED):
+            st.caption("Showing the table that you pasted last.")
+        else:
+            st.caption(as_markdown(f"Showing {quoted(name)}, which you opened last."))
     else:
         st.caption("Your data stays with you: no other viewer sees it unless you put it in a link.")
         import_module("dashboard.data.roles")  # slow the first time, so do it while a file is being chosen
@@ -51,23 +64,30 @@ def dialog(page: Page) -> None:
     if table is None:
         return
 
-    from dashboard.data.roles import guess_roles, take_columns
-
     viewer.table = name, identity, table
-    awaited = (
-        current is not None and current.may_be(name) and all(column in table for column in current.roles[:4] if column)
-    )
-    guess = current.roles if current and awaited else guess_roles(table, kind.needs)
-    roles = _choose_roles(table, guess, kind.needs, f"{page.path}-{identity}-{table.attrs.get('options')}")
+    _offer(page, table, name, identity)
+
+
+def _offer(page: Page, table: "pd.DataFrame", name: str, identity: str) -> None:
+    """The choice of columns, the button that uses them, notes on what is left out, and the first rows."""
+    from dashboard.data.roles import has_columns_of, starting_roles, take_columns
+
+    viewer, kind = current_viewer(), page.kinds["data"]
+    assert isinstance(kind, Data)
+    # If the page's settings were made for this file, as a link's may be, they stay. Else the page starts afresh.
+    state = viewer.state(page)
+    if not (state.data and state.data.may_be(name) and has_columns_of(table, state.data)):
+        state = State.of(page, "own")
+
+    start = starting_roles(table, kind.needs, state.data)
+    roles = _choose_roles(table, start, kind.needs, f"{page.path}-{identity}-{table.attrs.get('options')}")
     try:
         data, notes = take_columns(table, name, roles, kind.needs)
     except ValueError as error:
         data, notes = None, []
         st.error(as_markdown(str(error)))
-    if st.button(
-        f"Use these {data.rows:,} rows" if data else "Use this data", type="primary", disabled=not data, key="use"
-    ):
-        state = viewer.state(page) if awaited else State.of(page, "own")
+    label = f"Use these {data.rows:,} rows" if data else "Use this data"
+    if st.button(label, type="primary", disabled=data is None, key="use"):
         viewer.notices = []
         viewer.open(page, replace(state, settings=replace(state.settings, data=data)))
         st.rerun()
@@ -113,40 +133,42 @@ def _read(source: Any, identity: str) -> "pd.DataFrame | None":
     from dashboard.data.roles import with_joined_time
 
     reading = st.session_state.get("reading")
-    if not reading or reading["identity"] != identity:
-        reading = st.session_state.reading = {"identity": identity, "questions": {}, "sheets": [], "for": None}
+    if reading is None or reading.identity != identity:
+        reading = st.session_state.reading = _Reading(identity)
     options: dict[str, Any] = {}
-    if len(reading["sheets"]) > 1:
-        options["sheet"] = st.selectbox("Sheet", reading["sheets"], key=f"sheet-{identity}")
-    for option, asked in reading["questions"].items():
+    if len(reading.sheets) > 1:
+        options["sheet"] = st.selectbox("Sheet", reading.sheets, key=f"sheet-{identity}")
+    for option, asked in reading.questions.items():
         options[option] = _ask(asked, identity)
-    if reading["for"] != options:
-        reading["for"], reading["table"], reading["error"] = options, None, ""
+    if reading.options != options:
+        reading.options, reading.table, reading.error = options, None, ""
         try:
             with st.spinner("Reading…"):
                 table = read_table(source, **options)
-            reading["table"] = with_joined_time(table)
+            reading.table = with_joined_time(table)
         except limits.Ambiguous as asked:
-            if asked.option not in reading["questions"]:
-                reading["questions"][asked.option] = asked.with_traceback(None)
+            if asked.option not in reading.questions:
+                reading.questions[asked.option] = asked.with_traceback(None)
                 _ask(asked, identity)
         except ValueError as error:
-            reading["error"] = str(error)
+            reading.error = str(error)
         else:
-            if not reading["sheets"] and len(sheets := table.attrs.get("sheets", [])) > 1:
-                reading["sheets"], options["sheet"] = sheets, table.attrs["options"]["sheet"]
+            if not reading.sheets and len(sheets := table.attrs.get("sheets", [])) > 1:
+                reading.sheets, options["sheet"] = sheets, table.attrs["options"]["sheet"]
                 st.selectbox("Sheet", sheets, sheets.index(options["sheet"]), key=f"sheet-{identity}")
-    if reading["error"]:
-        st.error(as_markdown(reading["error"]))
-    return reading["table"]
+    if reading.error:
+        st.error(as_markdown(reading.error))
+    return reading.table
 
 
 def _ask(asked: limits.Ambiguous, identity: str) -> bool | None:
+    """Put the question that an ambiguous file raises. Returns the answer, or None until there is one."""
     label, key = as_markdown(asked.question), f"{asked.option}-{identity}"
     return st.radio(label, asked.answers, None, lambda answer: as_markdown(asked.answers[answer]), key, horizontal=True)
 
 
 def _choose_roles(table: "pd.DataFrame", guess: Roles, needs: str, key: str) -> Roles:
+    """A menu of columns for each role that the page `needs`, starting at `guess`. Returns what is chosen."""
     from dashboard.data.roles import TRACKS, group_labels, numeric_columns, time_columns
 
     def choose(label: str, role: str, options: list[str], blank: str) -> str:

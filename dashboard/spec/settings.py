@@ -17,7 +17,13 @@ Rows = tuple[tuple[float, ...], ...]
 
 @dataclass(frozen=True)
 class Kind:
-    """What all settings have. `when` says for which other settings the control is shown."""
+    """What all settings have.
+
+    Attributes:
+        label: The words over its control.
+        help: A longer explanation, shown as a tooltip.
+        when: `when(settings)` says whether the control is shown. The setting keeps its value while it is hidden.
+    """
 
     label: str
     _: KW_ONLY
@@ -55,6 +61,7 @@ def spell(number: float) -> str:
 
 
 def _between(text: str, low: float, high: float) -> float:
+    """The number in `text`, or a ValueError if there is none from `low` to `high`."""
     try:
         number = float(text)
     except ValueError:
@@ -66,13 +73,13 @@ def _between(text: str, low: float, high: float) -> float:
 
 @dataclass(frozen=True)
 class Slider(Kind):
-    """A number in a range. It is whole if `step` is an int."""
+    """A number from `low` to `high`, whose slider moves by `step`. It is a whole number if `step` is an int."""
 
     low: float
     high: float
     step: float
     _: KW_ONLY
-    up_to: str = ""  # the key of another setting, which this one never exceeds
+    up_to: str = ""  # the name of another setting, which this one never exceeds
 
     def highest(self, settings: Any) -> float:
         """The slider's right end, given the other settings."""
@@ -85,11 +92,14 @@ class Slider(Kind):
         number = _between(text, self.low, self.high)
         if isinstance(self.step, int) and not number.is_integer():
             raise ValueError("must be a whole number")
-        return type(self.step)(number)
+        return self._typed(number)
 
     def nearest(self, value: float) -> float:
         snapped = round(min(max(value, self.low), self.high) / self.step) * self.step
-        return type(self.step)(round(snapped, 9))
+        return self._typed(round(snapped, 9))
+
+    def _typed(self, number: float) -> float:
+        return int(number) if isinstance(self.step, int) else float(number)
 
 
 @dataclass(frozen=True)
@@ -104,7 +114,10 @@ class Seed(Slider):
 
 @dataclass(frozen=True)
 class LogSlider(Kind):
-    """A positive number whose slider has uneven positions. A link may hold a value between them."""
+    """A positive number whose slider has uneven `positions`, such as `decades(0.01, 10)`. The last may be ∞.
+
+    A link may hold a value between them, to six significant figures.
+    """
 
     positions: tuple[float, ...]
 
@@ -113,12 +126,14 @@ class LogSlider(Kind):
 
     def decode(self, text: str) -> float:
         number = _between(text, self.positions[0], self.positions[-1])
-        if math.isfinite(number):
+        if math.isfinite(number):  # nothing lies between the last finite position and ∞
             _between(text, self.positions[0], max(filter(math.isfinite, self.positions)))
         return float(f"{number:g}")
 
     def nearest(self, value: float) -> float:
-        return min(self.positions, key=lambda position: 0 if position == value else abs(position - value))
+        if value in self.positions:  # perhaps ∞, from which there is no distance
+            return self.positions[self.positions.index(value)]
+        return min(self.positions, key=lambda position: abs(position - value))
 
     def including(self, value: float, end: float = math.inf) -> tuple[float, ...]:
         """The positions, with one more if `value` lies between two. Those beyond `end` become `end`."""
@@ -147,7 +162,7 @@ class Toggle(Kind):
 
 @dataclass(frozen=True)
 class Choice(Kind):
-    """One of `options`, which maps keys to labels. `offered` may narrow them, given the other settings."""
+    """One of `options`, which maps keys to labels. `offered(settings)` may return the keys that suit the rest."""
 
     options: Mapping[str, str]
     offered: Callable[[Any], Collection[str]] | None = None
@@ -161,13 +176,13 @@ class Choice(Kind):
         return text
 
     def keys(self, settings: Any) -> list[str]:
-        """The options on offer."""
+        """The keys of the options that suit the other settings."""
         return list(self.offered(settings) if self.offered else self.options)
 
 
 @dataclass(frozen=True)
 class Several(Kind):
-    """Any of `options`, kept in their order."""
+    """Any number of `options`, which maps keys to labels. The value is a tuple of keys, in the options' order."""
 
     options: Mapping[str, str]
 
@@ -186,7 +201,7 @@ class Several(Kind):
 
 @dataclass(frozen=True)
 class Table(Kind):
-    """Rows of numbers. `columns` maps each heading to its range."""
+    """From `fewest` to `most` rows of numbers, as a tuple of tuples. `columns` maps each heading to its range."""
 
     columns: Mapping[str, tuple[float, float]]
     fewest: int = 0
@@ -205,14 +220,16 @@ class Table(Kind):
 
     def nearest(self, value: Iterable[Iterable[float]]) -> Rows:
         ranges = self.columns.values()
-        rows = tuple(tuple(float(min(max(cell, low), high)) for cell, (low, high) in zip(row, ranges)) for row in value)
+        rows = []
+        for row in value:
+            rows.append(tuple(float(min(max(cell, low), high)) for cell, (low, high) in zip(row, ranges)))
         if not self.fewest <= len(rows) <= self.most:
             raise ValueError(f"{self.label}: there can be {self.fewest} to {self.most}.")
-        return rows
+        return tuple(rows)
 
 
 def kinds(settings_type: type) -> dict[str, Kind]:
-    """Each setting of a page, by key."""
+    """The kind of each setting in a page's dataclass, by the field's name."""
     return {item.name: item.metadata["kind"] for item in fields(settings_type)}
 
 
@@ -222,14 +239,14 @@ def link_keys(settings_type: type) -> dict[str, str]:
 
 
 def changed(settings: S, **changes: Any) -> S:
-    """A copy with the nearest allowed values put in."""
+    """A copy of `settings` with the allowed values that are nearest to `changes`. A study's `touch` uses it."""
     declared = kinds(type(settings))
     nearest = {key: declared[key].nearest(value) for key, value in changes.items()}
     return settled(replace(settings, **nearest))  # type: ignore[type-var]
 
 
 def settled(settings: S) -> S:
-    """Move each value that the other settings rule out: a choice to the first on offer, a slider to its end."""
+    """A copy in which no value is ruled out by the others: a choice moves to the first offered, a slider to its end."""
     for key, kind in kinds(type(settings)).items():
         if isinstance(kind, Choice) and kind.offered and getattr(settings, key) not in kind.keys(settings):
             settings = replace(settings, **{key: kind.keys(settings)[0]})  # type: ignore[type-var]

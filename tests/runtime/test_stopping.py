@@ -61,7 +61,7 @@ def test_stop_ends_the_job_of_a_pinned_figure():
 
 
 def test_a_reloaded_tab_does_not_keep_a_stopped_job_going(monkeypatch):
-    monkeypatch.setattr(jobs, "ROLL_CALL", 0.05)
+    monkeypatch.setattr(jobs, "GRACE", 0.05)
     gone, present = jobs.Watcher(), jobs.Watcher()
     for watcher in (gone, present):
         job = watcher.watch("reloaded", lambda progress: endless(None, progress), keep=False)
