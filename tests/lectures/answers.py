@@ -66,13 +66,13 @@ def one_step(s):
 
 
 def wrong_noise(s):
-    wrong, right = scored(s, "filter"), scored(s, "filter", believed_noise=1.0)
+    wrong, right = scored(s, "filter"), scored(s, "filter", noise_factor=1.0)
     return [95, 100 * wrong.coverage, 100 * right.coverage, wrong.rmse, right.rmse]
 
 
 def three_filters(s):
-    verdicts = result("tracking", s, view="compare", compare=True).verdicts
-    return [200, *(verdicts[key].overall for key in ("filter", "ukf", "particles"))]
+    averages = result("tracking", s, view="compare", compare=True).averages
+    return [200, *(averages[key].overall_rmse for key in ("filter", "ukf", "particles"))]
 
 
 def two_modes(s):

@@ -25,7 +25,7 @@ def start(path, key, **changes):
         ("tracking", "lag", "lag", {"lag": 9}, {"methods": ("filter",)}),
         ("tracking", "particles", "arc", {"step": 3}, {"gap_length": 0}),
         ("tracking", "pendulum", "sine", {"noise": 1.0}, {"sensor": "position"}),
-        ("tracking", "nile", "1899", {"ahead": 30}, {"believed_process": 0.001}),
+        ("tracking", "nile", "1899", {"ahead": 30}, {"process_factor": 0.001}),
         ("sigma-points", "bend", "parabola", {"a0": 0.8}, {"map": "polar"}),
         ("mixtures", "three", "three", {"step": 9}, {"components": ((0, 0, 1),)}),
         ("messages", "viterbi", "**K**", {"grid": 30}, {"view": "messages"}),

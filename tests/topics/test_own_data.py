@@ -143,7 +143,7 @@ def test_the_verdict_follows_the_innovations(given):
         return json.dumps(drawn(PAGES["tracking"], given("tracking", {"x": x}, **changes)).notes)
 
     assert "innovations support" in verdict(NOISY)
-    assert "do not support" in verdict(NOISY, believed_noise=0.3)
+    assert "do not support" in verdict(NOISY, noise_factor=0.3)
     assert "do not support" in verdict(np.sin(np.arange(300) / 9), data_motion="brownian")
 
 

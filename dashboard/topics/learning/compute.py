@@ -15,7 +15,7 @@ from dashboard.data.dataset import Dataset
 from dashboard.data.setting import Data
 from dashboard.spec.page import Numbers, Progress
 from dashboard.spec.settings import Choice, LogSlider, Seed, Several, Slider, Toggle, decades
-from dashboard.topics.tracking.records import gridded, record_of
+from dashboard.topics.tracking.time_series import on_equal_steps, time_series_of
 
 SYMBOLS = dict(zip(PARAMETERS, ("μ₀", "Σ₀", "μₚ", "Ψ", "Σₚ", "μₘ", "Φ", "Σₘ")))
 ITERATIONS = (0, *(count for count in decades(1, 2000) if count.is_integer()), inf)
@@ -97,8 +97,8 @@ def problem_of(s: Settings) -> Problem:
 
 def file_problem(s: Settings, data: Dataset) -> Problem:
     """The guess is a random walk in noise, scaled to the data, from a wide start."""
-    record = record_of(data)
-    grid, columns = gridded(record), [column[~np.isnan(column)] for column in record.values.T]
+    series = time_series_of(data)
+    grid, columns = on_equal_steps(series), [column[~np.isnan(column)] for column in series.values.T]
     rough = np.diag([np.mean(np.diff(column) ** 2) / 3 or 1 for column in columns])
     start = Gaussian([column[0] for column in columns], np.diag([1e3 * column.var() or 1 for column in columns]))
     eye = np.eye(len(columns))

@@ -1,4 +1,6 @@
-"""One step of the filter: prediction, measurement, update."""
+"""The figure of one step of the filter: prediction, measurement, update."""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,144 +12,206 @@ from dashboard.plot.axes import axis, layout, span
 from dashboard.plot.notes import formula, heading, number, sentence
 from dashboard.plot.theme import GREY, INK, LIKELIHOOD, POSTERIOR, PRIOR, Style
 from dashboard.spec.scene import Note, Panel, Player, Scene, Trace
-from dashboard.topics.tracking import figure as tracking
-from dashboard.topics.tracking.compute import CloseUp
-from dashboard.topics.tracking.names import axis_titles
-from dashboard.topics.tracking.timeline import PHASES
-from dashboard.topics.tracking.worlds import Settings, located
+from dashboard.topics.tracking.close_up import CloseUp
+from dashboard.topics.tracking.sensors import SENSORS
+from dashboard.topics.tracking.settings import Settings, space_of
+from dashboard.topics.tracking.simulation import measured_points, sensor_position
+from dashboard.topics.tracking.timeline import Phase, close_up_frame
 
 
-def _evidence(ahead: Gaussian, after: Gaussian) -> Gaussian:
-    """The factor that turns `ahead` into `after`. Along a direction that is not measured it is very wide."""
-    before = inverse(ahead.cov)
-    cov = inverse(inverse(after.cov) - before + 1e-5 * before)
-    return Gaussian.trusted(ahead.mean + cov @ inverse(after.cov) @ (after.mean - ahead.mean), cov)
+class Gaussians(NamedTuple):
+    """Those of one step, over the coordinates that are drawn."""
+
+    previous: Gaussian
+    predicted: Gaussian
+    likelihood: Gaussian
+    filtered: Gaussian
+
+    def likelihood_fits(self) -> bool:
+        """Whether the axes can take in the likelihood. A much wider one would dwarf the rest."""
+        return bool(self.likelihood.deviation.max() < 8 * self.predicted.deviation.max())
+
+    def in_view(self) -> list[Gaussian]:
+        """Those that the axes take in."""
+        if self.likelihood_fits():
+            return list(self)
+        return [self.previous, self.predicted, self.filtered]
 
 
-def _transposed(name: str, rows: Array) -> Note:
-    """A tall matrix, laid on its side to save room."""
-    return formula(name, rows, "ᵀ") if rows.size > 1 else formula(name, rows)
+def draw_close_up(s: Settings, result: CloseUp) -> Scene:
+    """The Gaussians of this step so far, and their numbers. The axes hold still through its three phases."""
+    label = f"Step {result.time + 1}: {result.phase.name.lower()}"
+    player = Player(close_up_frame(s), len(Phase) * s.steps, label, rate=1.2)
+    previous, predicted, filtered = map(
+        result.run.world.drawn_estimate, (result.previous, result.step.predicted, result.step.filtered)
+    )
+    if not np.isfinite(filtered.mean).all() or not np.isfinite(filtered.cov).all():
+        notes = [sentence("The filter has diverged by this step.", warning=True)]
+        return Scene([], notes, grid=("notes",), columns=(1,), player=player)
+
+    gaussians = Gaussians(previous, predicted, _likelihood(predicted, filtered), filtered)
+    truth = result.run.world.drawn(result.run.states[result.time])
+    main_panel = _densities if space_of(s).axes == 1 else _ellipses
+    panels = [main_panel(s, result, gaussians, truth)]
+    return Scene(panels, _notes(result), columns=(5, 4.3), player=player, summary=label)
 
 
-def _linear_sensor(result: CloseUp) -> bool:
+def _likelihood(predicted: Gaussian, filtered: Gaussian) -> Gaussian:
+    """The factor that turns `predicted` into `filtered`. Along a direction that is not measured it is very wide."""
+    predicted_precision, filtered_precision = inverse(predicted.cov), inverse(filtered.cov)
+    cov = inverse(filtered_precision - predicted_precision + 1e-5 * predicted_precision)
+    return Gaussian.trusted(predicted.mean + cov @ filtered_precision @ (filtered.mean - predicted.mean), cov)
+
+
+def _is_measured(result: CloseUp) -> bool:
+    return not np.isnan(result.run.xs[result.time]).all()
+
+
+def _has_reached(result: CloseUp, phase: Phase) -> bool:
+    """Whether a phase after the prediction is shown yet. In an occlusion none ever is."""
+    return _is_measured(result) and result.phase >= phase
+
+
+def _sensor_is_linear(result: CloseUp) -> bool:
     return isinstance(result.run.model.measurement, LinearGaussian)
 
 
+def _shown_so_far(result: CloseUp, gaussians: Gaussians) -> list[tuple[Gaussian, Style, str]]:
+    shown = []
+    if result.time > 0:
+        shown.append((gaussians.previous, Style(GREY, "dot"), "Last estimate"))
+    shown.append((gaussians.predicted, PRIOR, "Prediction"))
+    if _has_reached(result, Phase.MEASURE):
+        name = "Measurement" if _sensor_is_linear(result) else "Linearised likelihood"
+        shown.append((gaussians.likelihood, LIKELIHOOD, name))
+    if _has_reached(result, Phase.UPDATE):
+        shown.append((gaussians.filtered, POSTERIOR, "Update"))
+    return shown
+
+
+def _ranges(gaussians: Gaussians, points: list[Array]) -> list[tuple[float, float]]:
+    """A range for each axis, which takes in the Gaussians and the points, each (axes,)."""
+    corners = [each.mean + sign * 2.7 * each.deviation for each in gaussians.in_view() for sign in (-1, 1)]
+    return [span(values, pad=0.02) for values in np.transpose([*corners, *points])]
+
+
+def _truth_marker(point: Array) -> Trace:
+    return marks.dots(point, INK, "Truth", 11, symbol="diamond") | {"cliponaxis": False}
+
+
+def _densities(s: Settings, result: CloseUp, gaussians: Gaussians, truth: Array) -> Panel:
+    """The step on a line."""
+    (x_range,) = _ranges(gaussians, [truth])
+    traces = [
+        marks.line(marks.bell(gaussian, x_range), style, name, fill=0.1)
+        for gaussian, style, name in _shown_so_far(result, gaussians)
+    ]
+    if s.truth:
+        traces.append(_truth_marker(np.append(truth, 0)))
+    narrowest = min(each.deviation[0] for each in gaussians.in_view())
+    height = 0.44 / narrowest if narrowest > 0 else 0.44  # a little over the peak, 1 / (σ √2π)
+    return Panel("main", traces, layout(axis(space_of(s).axis_titles[0], x_range), axis("density", (0, height))))
+
+
+def _ellipses(s: Settings, result: CloseUp, gaussians: Gaussians, truth: Array) -> Panel:
+    """The step in the plane."""
+    shown = _shown_so_far(result, gaussians)
+    traces = [marks.ellipse(gaussian, style, f"{name}, 95%", fill=0.1, points=129) for gaussian, style, name in shown]
+    for gaussian, style, _ in shown:
+        if gaussian is not gaussians.likelihood or gaussians.likelihood_fits():
+            traces.append(marks.dots(gaussian.mean, style.color, size=8))
+    if result.time > 0:
+        traces.append(marks.arrow(gaussians.previous.mean, gaussians.predicted.mean, Style(PRIOR.color, width=1.5)))
+    measurement_traces, measurement_points = _measurement(s, result)
+    if _has_reached(result, Phase.MEASURE):
+        traces += measurement_traces
+    if _has_reached(result, Phase.UPDATE):
+        traces.append(marks.arrow(gaussians.predicted.mean, gaussians.filtered.mean, Style(POSTERIOR.color, width=1.5)))
+    if s.truth:
+        traces.append(_truth_marker(truth))
+    x_axis, y_axis = map(axis, space_of(s).axis_titles, _ranges(gaussians, [*measurement_points, truth]))
+    return Panel("main", traces, layout(x_axis, y_axis, equal=True))
+
+
+def _measurement(s: Settings, result: CloseUp) -> tuple[list[Trace], list[Array]]:
+    """The measurement as a point or a ray, and the points to keep in view. A linear sensor's is its likelihood."""
+    sensor, xs = SENSORS[s.sensor], result.run.xs[[result.time]]
+    if not _is_measured(result) or _sensor_is_linear(result) or sensor.image_axes:
+        return [], []
+    if sensor.direction_only:
+        ray = np.vstack([sensor_position(s), measured_points(s, xs, distance=1000)])
+        return [marks.guide(ray.T, Style(LIKELIHOOD.color, width=1.4), "Measured bearing")], []
+    (point,) = measured_points(s, xs)
+    return [marks.dots(point, LIKELIHOOD.color, "Measurement", 12, symbol="x")], [point]
+
+
 def _notes(result: CloseUp) -> list[Note]:
-    step, x, t = result.step, result.run.xs[result.time], result.time + 1
-    if result.phase == 0:
-        ahead, remark = ("μ₊ = μ₀ =", "Σ₊ = Σ₀ ="), "The first step starts from the prior."
-        if result.time and isinstance(result.run.model.transition, LinearGaussian):
-            ahead = "μ₊ = μ_{p} + Ψμ =", "Σ₊ = Σ_{p} + ΨΣΨᵀ ="
-            remark = "The Gaussian moves with the model, and the process noise adds to its covariance."
-        elif result.time:
-            ahead = "μ₊ = f_{p}(μ) =", "Σ₊ = Σ_{p} + ΨΣΨᵀ ="
-            remark = "This is the EKF: the mean moves with the model, and Ψ is the model's Jacobian at μ."
+    if result.phase == Phase.PREDICT:
+        return _prediction_notes(result)
+    if not _is_measured(result):
         return [
-            heading(f"Step {t}: predict"),
-            _transposed("μ =", result.before.mean[None]),
-            formula("Σ =", result.before.cov),
-            _transposed(ahead[0], step.predicted.mean[None]),
-            formula(ahead[1], step.predicted.cov),
-            sentence(remark),
-        ]
-    if np.isnan(x).all():
-        return [
-            heading(f"Step {t}: nothing is measured"),
+            heading(f"Step {result.time + 1}: nothing is measured"),
             sentence("With no measurement, the prediction is the estimate."),
         ]
-    if result.phase == 1:
-        expected = "μ_{m} − Φμ₊"
-        distance = np.linalg.norm(step.whitener @ step.innovation)
-        remark = f"The measurement lies {number(distance, 2)}σ from its prediction."
-        if not _linear_sensor(result):
-            expected = "f_{m}(μ₊)"
-            remark += (
-                " This is the EKF, and Φ is the sensor's Jacobian at μ₊. "
-                "The likelihood is drawn as linearised there, so it can lie far from the measurement."
-            )
-        return [
-            heading(f"Step {t}: measure"),
-            _transposed("x =", x[None]),
-            formula("Φ =", step.measurement.matrix),
-            formula("Σ_{m} =", step.measurement.cov),
-            _transposed(f"Innovation ν = x − {expected} =", step.innovation[None]),
-            formula("Its covariance S = ΦΣ₊Φᵀ + Σ_{m} =", step.innovation_cov),
-            sentence(remark),
-        ]
+    if result.phase == Phase.MEASURE:
+        return _measurement_notes(result)
+    return _update_notes(result)
+
+
+def _on_its_side(name: str, tall: Array) -> Note:
+    """A vector or a tall matrix, shown transposed to save room."""
+    rows = np.atleast_2d(tall.T)
+    return formula(name, rows, "ᵀ") if rows.size > 1 else formula(name, rows)
+
+
+def _prediction_notes(result: CloseUp) -> list[Note]:
+    if result.time == 0:
+        mean, cov = "μ₊ = μ₀ =", "Σ₊ = Σ₀ ="
+        remark = "The first step starts from the prior."
+    elif isinstance(result.run.model.transition, LinearGaussian):
+        mean, cov = "μ₊ = μ_{p} + Ψμ =", "Σ₊ = Σ_{p} + ΨΣΨᵀ ="
+        remark = "The Gaussian moves with the model, and the process noise adds to its covariance."
+    else:
+        mean, cov = "μ₊ = f_{p}(μ) =", "Σ₊ = Σ_{p} + ΨΣΨᵀ ="
+        remark = "This is the EKF: the mean moves with the model, and Ψ is the model's Jacobian at μ."
     return [
-        heading(f"Step {t}: update, in gain form"),
-        _transposed("K = Σ₊ΦᵀS⁻¹ =", step.gain.T),
-        _transposed("μ = μ₊ + Kν =", step.filtered.mean[None]),
-        formula("Σ = (I − KΦ)Σ₊ =", step.filtered.cov),
-        heading("The same, in information form"),
-        formula("Σ = (ΦᵀΣ_{m}⁻¹Φ + Σ₊⁻¹)⁻¹ =", result.by_information.cov),
-        _transposed("μ = Σ(ΦᵀΣ_{m}⁻¹(x − μ_{m}) + Σ₊⁻¹μ₊) =", result.by_information.mean[None]),
+        heading(f"Step {result.time + 1}: predict"),
+        _on_its_side("μ =", result.previous.mean),
+        formula("Σ =", result.previous.cov),
+        _on_its_side(mean, result.step.predicted.mean),
+        formula(cov, result.step.predicted.cov),
+        sentence(remark),
     ]
 
 
-def _measurement(s: Settings, x: Array) -> tuple[list[Trace], list[Array]]:
-    """A range and bearing as a point, or a bearing as a ray from the sensor; and the points to keep in view."""
-    if s.sensor == "range_bearing":
-        place = located(s, x[None])[0]
-        return [marks.dots(place, LIKELIHOOD.color, "Measurement", 12, symbol="x")], [place]
-    if s.sensor == "bearing":
-        ray = np.vstack([(s.sensor_x, s.sensor_y), located(s, x[None], 1000)])
-        return [marks.guide(ray.T, Style(LIKELIHOOD.color, width=1.4), "Measured bearing")], []
-    return [], []
-
-
-def draw(s: Settings, result: CloseUp) -> Scene:
-    """The Gaussians of this step so far. The axes hold still through its three phases."""
-    world, step, x = result.run.world, result.step, result.run.xs[result.time]
-    player = Player(
-        3 * result.time + result.phase + 1, 3 * s.steps, f"Step {result.time + 1}: {PHASES[result.phase]}", 1.2
-    )
-    before, ahead, after = (
-        each.transform(world.shown, world.origin) for each in (result.before, step.predicted, step.filtered)
-    )
-    if not np.isfinite(after.mean).all() or not np.isfinite(after.cov).all():
-        return Scene(
-            [], [sentence("The filter has diverged by this step.", warning=True)], ("notes",), (1,), player=player
+def _measurement_notes(result: CloseUp) -> list[Note]:
+    step = result.step
+    distance = np.linalg.norm(step.whitener @ step.innovation)
+    expected, remark = "μ_{m} − Φμ₊", f"The measurement lies {number(distance, 2)}σ from its prediction."
+    if not _sensor_is_linear(result):
+        expected = "f_{m}(μ₊)"
+        remark += (
+            " This is the EKF, and Φ is the sensor's Jacobian at μ₊. "
+            "The likelihood is drawn as linearised there, so it can lie far from the measurement."
         )
-    measured = not np.isnan(x).all()
-    evidence, truth = _evidence(ahead, after), world.drawn(result.run.states[result.time])
-    stages = [(before, Style(GREY, "dot"), "Last estimate")] if result.time else []
-    stages.append((ahead, PRIOR, "Prediction"))
-    if measured and result.phase > 0:
-        stages.append((evidence, LIKELIHOOD, "Measurement" if _linear_sensor(result) else "Linearised likelihood"))
-    if measured and result.phase > 1:
-        stages.append((after, POSTERIOR, "Update"))
-
-    sensed, points = _measurement(s, x) if measured else ([], [])
-    framed = [before, ahead, after]
-    compact = measured and evidence.deviation.max() < 8 * ahead.deviation.max()  # a wider one would dwarf the step
-    if compact:
-        framed.append(evidence)
-    corners = [each.mean + sign * 2.7 * each.deviation for each in framed for sign in (-1, 1)]
-    ends = [span(values, pad=0.02) for values in np.transpose([*corners, *points, truth])]
-    axes = [axis(title, each) for title, each in zip(axis_titles(s, ahead.size), ends)]
-    if ahead.size == 1:
-        traces = [marks.line(marks.bell(each, ends[0]), style, name, fill=0.1) for each, style, name in stages]
-        axes.append(axis("density", (0, 0.44 / (min(each.deviation[0] for each in framed) or 1))))
-        truth = np.append(truth, 0)
-    else:
-        traces = [marks.ellipse(each, style, f"{name}, 95%", fill=0.1, points=129) for each, style, name in stages]
-        traces += [
-            marks.dots(each.mean, style.color, size=8) for each, style, _ in stages if compact or each is not evidence
-        ]
-        if result.time:
-            traces.append(marks.arrow(before.mean, ahead.mean, Style(PRIOR.color, width=1.5)))
-        if result.phase > 0:
-            traces += sensed
-        if measured and result.phase > 1:
-            traces.append(marks.arrow(ahead.mean, after.mean, Style(POSTERIOR.color, width=1.5)))
-    if s.truth:
-        traces.append(marks.dots(truth, INK, "Truth", 11, symbol="diamond") | {"cliponaxis": False})
-    panel = Panel("main", traces, layout(axes[0], axes[1], equal=ahead.size == 2))
-    return Scene([panel], _notes(result), columns=(5, 4.3), player=player, summary=player.label)
+    return [
+        heading(f"Step {result.time + 1}: measure"),
+        _on_its_side("x =", result.run.xs[result.time]),
+        formula("Φ =", step.measurement.matrix),
+        formula("Σ_{m} =", step.measurement.cov),
+        _on_its_side(f"Innovation ν = x − {expected} =", step.innovation),
+        formula("Its covariance S = ΦΣ₊Φᵀ + Σ_{m} =", step.innovation_cov),
+        sentence(remark),
+    ]
 
 
-def equations(s: Settings, result: CloseUp) -> list[str]:
-    """The model and the filter."""
-    return tracking.equations(s, result.run)
+def _update_notes(result: CloseUp) -> list[Note]:
+    return [
+        heading(f"Step {result.time + 1}: update, in gain form"),
+        _on_its_side("K = Σ₊ΦᵀS⁻¹ =", result.step.gain),
+        _on_its_side("μ = μ₊ + Kν =", result.step.filtered.mean),
+        formula("Σ = (I − KΦ)Σ₊ =", result.step.filtered.cov),
+        heading("The same, in information form"),
+        formula("Σ = (ΦᵀΣ_{m}⁻¹Φ + Σ₊⁻¹)⁻¹ =", result.information_form.cov),
+        _on_its_side("μ = Σ(ΦᵀΣ_{m}⁻¹(x − μ_{m}) + Σ₊⁻¹μ₊) =", result.information_form.mean),
+    ]

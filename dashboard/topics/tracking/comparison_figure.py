@@ -2,115 +2,98 @@
 
 import numpy as np
 
+from core.batch import Array
 from dashboard.plot import marks
 from dashboard.plot.axes import axis, layout, log_axis, span
 from dashboard.plot.estimates import HUGE
-from dashboard.plot.notes import fixed, number, sentence, table, tex
-from dashboard.plot.theme import GREY, METHODS, TRUTH
-from dashboard.spec.scene import Panel, Scene
-from dashboard.topics.tracking.compute import RUNS, Comparison
-from dashboard.topics.tracking.names import axis_titles, method_names
-from dashboard.topics.tracking.worlds import Settings, world_of
+from dashboard.plot.notes import fixed, number, sentence, table
+from dashboard.plot.theme import GREY, TRUTH
+from dashboard.spec.scene import XY, Note, Panel, Scene
+from dashboard.topics.tracking.comparison import RUNS, Comparison, ManyRuns
+from dashboard.topics.tracking.estimators import ESTIMATORS, estimator_names
+from dashboard.topics.tracking.run_marks import step_axis
+from dashboard.topics.tracking.settings import Settings, space_of
+from dashboard.topics.tracking.simulation import occluded_steps, true_world
 
 
-def _in_every_run(s: Settings) -> str:
-    """A sentence on the occlusion and the outliers, if there are any."""
-    hidden = range(s.gap_start, min(s.gap_start + s.gap_length, s.steps + 1))
-    outliers = len({int(step) for step, *_ in s.outliers if step <= s.steps and int(step) not in hidden})
-    parts = ["the occlusion"] if hidden else []
+def draw_comparison(s: Settings, result: Comparison) -> Scene:
+    """Error and consistency over time, beside any one of the runs."""
+    names = estimator_names(true_world(s).model, s.lag)
+    panels = [_error_panel(s, result, names), _consistency_panel(s, result)]
+    if result.runs is None:
+        notes = [sentence(f"Press Run {RUNS} times to compare the methods at these settings.", warning=True)]
+        return Scene(panels, notes, grid=("error consistency", "notes notes"), columns=(1, 1), rows=(1, 0))
+    errors = [f"{names[key]} {number(averages.overall_rmse)}" for key, averages in result.averages.items()]
+    return Scene(
+        [_one_run_panel(s, result.runs), *panels],
+        _notes(s, result, names),
+        grid=("main error", "notes consistency"),
+        columns=(1, 1),
+        rows=(1, 1),
+        summary="RMSE " + ", ".join(errors),
+    )
+
+
+def _error_panel(s: Settings, result: Comparison, names: dict[str, str]) -> Panel:
+    times = np.arange(1, s.steps + 1)
+    errors = {key: averages.rmse for key, averages in result.averages.items()}
+    traces = [marks.line((times, rmse), ESTIMATORS[key].style, names[key]) for key, rmse in errors.items()]
+    y_axis = axis("RMSE", span(0, *errors.values()))
+    return Panel("error", traces, layout(step_axis(s), y_axis, f"Error over {RUNS} runs"))
+
+
+def _consistency_panel(s: Settings, result: Comparison) -> Panel:
+    """The mean NEES and its χ² band, on a logarithmic axis."""
+    times, (low, high) = np.arange(1, s.steps + 1), result.band
+    log_nees = {key: np.log10(averages.nees.clip(1e-9)) for key, averages in result.averages.items()}
+    traces = [marks.band((0, s.steps + 1), np.log10(low), np.log10(high), GREY, "χ² band, 95%", 0.4)]
+    traces += [marks.line((times, values), ESTIMATORS[key].style) for key, values in log_nees.items()]
+    y_axis = log_axis("mean NEES", *span(np.log10([low / 1.5, high * 1.5]), *log_nees.values()))
+    return Panel("consistency", traces, layout(step_axis(s), y_axis, "Above the band is overconfident"))
+
+
+def _one_run_panel(s: Settings, runs: ManyRuns) -> Panel:
+    """The truth and the estimates of the run that the viewer has chosen."""
+    space, truth = space_of(s), runs.truth[s.run - 1]
+    means = {key: every_run[s.run - 1] for key, every_run in runs.means.items()}
+
+    def curve(points: Array) -> XY:
+        if space.axes == 1:
+            return np.arange(1, s.steps + 1), points[:, 0]
+        return points.T
+
+    traces = [marks.line(curve(mean), ESTIMATORS[key].style._replace(width=1.8)) for key, mean in means.items()]
+    traces.append(marks.guide(curve(truth), TRUTH, "Truth"))
+    coordinates = np.vstack([truth, *means.values()]).T
+    axes = [axis(title, span(each[abs(each) < HUGE], pad=0.1)) for title, each in zip(space.axis_titles, coordinates)]
+    if space.axes == 1:
+        axes.insert(0, step_axis(s))
+    return Panel("main", traces, layout(axes[0], axes[1], f"Run {s.run}", equal=space.axes == 2))
+
+
+def _notes(s: Settings, result: Comparison, names: dict[str, str]) -> list[Note]:
+    rows = [
+        [names[key], number(each.overall_rmse), number(each.median_rmse), number(each.nees.mean()), str(each.diverged)]
+        for key, each in result.averages.items()
+    ]
+    colors = [ESTIMATORS[key].style.color for key in result.averages]
+    low, high = result.band
+    remark = (
+        f"A consistent filter's NEES averages {result.state_size}, the size of the state: at each step, "
+        f"from {fixed(low)} to {fixed(high)}. Diverged runs are not averaged."
+    )
+    if shared := _in_every_run(s):
+        remark += f" Every run has {' and '.join(shared)}."
+    return [table(("", "RMSE", "Median run", "Mean NEES", "Diverged"), rows, colors), sentence(remark)]
+
+
+def _in_every_run(s: Settings) -> list[str]:
+    """Words for the occlusion and for the outliers that are measured, if there are any."""
+    occluded = occluded_steps(s)
+    outliers = len({int(step) for step, *_ in s.outliers if step <= s.steps and int(step) not in occluded})
+    parts = []
+    if occluded:
+        parts.append("the occlusion")
     if outliers:
         parts.append("your outlier" if outliers == 1 else f"your {outliers} outliers")
-    return f" Every run has {' and '.join(parts)}." if parts else ""
-
-
-def draw(s: Settings, result: Comparison) -> Scene:
-    """Error and honesty over time, beside any one of the runs."""
-    times, names = np.arange(1, s.steps + 1), method_names(world_of(s).model, s.lag)
-    errors, honesty, rows = (
-        [],
-        [marks.band((0, s.steps + 1), np.log10(result.band[0]), np.log10(result.band[1]), GREY, "χ² band, 95%", 0.4)],
-        [],
-    )
-    logs = {key: np.log10(verdict.nees.clip(1e-9)) for key, verdict in result.verdicts.items()}
-    for key, verdict in result.verdicts.items():
-        errors.append(marks.line((times, verdict.rmse), METHODS[key], names[key]))
-        honesty.append(marks.line((times, logs[key]), METHODS[key]))
-        rows.append(
-            [
-                names[key],
-                number(verdict.overall),
-                number(verdict.typical),
-                number(verdict.nees.mean()),
-                str(verdict.diverged),
-            ]
-        )
-    steps = axis("step", (0, s.steps + 1))
-    panels = [
-        Panel(
-            "error",
-            errors,
-            layout(
-                steps,
-                axis("RMSE", span(0, *(verdict.rmse for verdict in result.verdicts.values()))),
-                f"Error over {RUNS} runs",
-            ),
-        ),
-        Panel(
-            "honesty",
-            honesty,
-            layout(
-                steps,
-                log_axis("mean NEES", *span(np.log10([result.band[0] / 1.5, result.band[1] * 1.5]), *logs.values())),
-                "Above the band is overconfident",
-            ),
-        ),
-    ]
-    if result.trials is None:
-        notes = [sentence(f"Press Run {RUNS} times to compare the methods at these settings.", warning=True)]
-        return Scene(panels, notes, ("error honesty", "notes notes"), (1, 1), (1, 0))
-
-    truth = result.trials.truth[s.run - 1]
-    flat = truth.shape[1] == 1
-
-    def curve(points: np.ndarray) -> tuple[np.ndarray, ...]:
-        return (times, points[:, 0]) if flat else tuple(points.T)
-
-    one = [
-        marks.line(curve(means[s.run - 1]), METHODS[key]._replace(width=1.8))
-        for key, means in result.trials.means.items()
-    ]
-    paths = np.vstack([truth, *(means[s.run - 1] for means in result.trials.means.values())])
-    axes = [
-        axis(title, span(values[abs(values) < HUGE], pad=0.1))
-        for title, values in zip(axis_titles(s, truth.shape[1]), paths.T)
-    ]
-    panels.insert(
-        0,
-        Panel(
-            "main",
-            [*one, marks.guide(curve(truth), TRUTH, "Truth")],
-            layout(steps if flat else axes[0], axes[-1], f"Run {s.run}", equal=not flat),
-        ),
-    )
-    notes = [
-        table(
-            ("", "RMSE", "Median run", "Mean NEES", "Diverged"), rows, [METHODS[key].color for key in result.verdicts]
-        ),
-        sentence(
-            f"An honest filter's NEES averages {result.size}, the size of the state: at each step, "
-            f"from {fixed(result.band[0])} to {fixed(result.band[1])}. Diverged runs are not averaged."
-            + _in_every_run(s)
-        ),
-    ]
-    summary = "RMSE " + ", ".join(f"{name} {rmse}" for name, rmse, *_ in rows)
-    return Scene(panels, notes, ("main error", "notes honesty"), (1, 1), (1, 1), summary=summary)
-
-
-def equations(s: Settings, result: Comparison) -> list[str]:
-    """NEES and its band."""
-    return [
-        r"\mathrm{NEES}_t=(w_t-\mu_t)^\top\Sigma_t^{-1}(w_t-\mu_t)\sim\chi^2_D\quad\text{if the filter is honest}",
-        rf"\frac1N\sum_{{\text{{runs}}}}\mathrm{{NEES}}_t\sim\frac{{\chi^2_{{ND}}}}N"
-        rf"\in[{tex(result.band[0])},\ {tex(result.band[1])}]\text{{ with probability }}0.95,"
-        rf"\qquad N={RUNS},\ D={result.size}",
-    ]
+    return parts

@@ -1,175 +1,171 @@
-"""Tracking a data set: fit the noise, filter, smooth, check and forecast. Each column is tracked alone."""
+"""Tracking a user's data: fit the noise levels, filter, smooth, check and forecast."""
 
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
 
-from core import Gaussian, diagnostics, kalman_filter, smooth
-from core.batch import Array
-from core.tracking.model import restarting
-from core.tracking.noise import NoiseFit, Series, Track, fit_noise, track
+from core.batch import Array, Mask
+from core.tracking.noise import Series, Track, fit_noise, track
 from dashboard.spec.page import Numbers, Progress
-from dashboard.topics.tracking.parameters import unflattened
-from dashboard.topics.tracking.records import Record, gridded, record_of
-from dashboard.topics.tracking.worlds import Settings
+from dashboard.topics.tracking.data_motions import DATA_MOTIONS, Candidate, Fitted
+from dashboard.topics.tracking.settings import Settings
+from dashboard.topics.tracking.time_series import TimeSeries, time_series_of
 
 FORECAST_STEPS = 100  # at most
+ROBUST_ROUNDS = 3  # of fitting, at most, with outliers left out in between
+CLEAR_WIN = 1  # in log-likelihood, by which a candidate must beat a simpler one
 
 
-class Fitted(NamedTuple):
-    record: Record
-    fits: list[NoiseFit]  # one for each column; none for a learned model
-    left_out: Array  # (N,), whether each row is
+def is_outlier(residuals: Array) -> Mask:
+    """Which residuals (N,), in standard deviations, are outliers. Gives (N,).
 
-
-def outlying(residuals: Array) -> Array:
-    """Rows beyond what one in a hundred such records would show, and worse than their neighbours."""
+    An outlier is beyond what one in a hundred such series would show, and no smaller than its neighbours.
+    """
     size = np.nan_to_num(abs(residuals))
-    padded, limit = np.pad(size, 1), max(3, -ndtri(0.005 / len(size)))
+    limit = max(3, -ndtri(0.005 / len(size)))
+    padded = np.pad(size, 1)
     return (size > limit) & (size >= padded[:-2]) & (size >= padded[2:])
 
 
-def fitted(s: Settings, progress: Progress) -> Fitted:
-    """The noise levels by maximum likelihood, under the likelier motion unless one is chosen."""
+def _columns(series: TimeSeries, left_out: Mask, candidate: Candidate) -> list[Series]:
+    """Each column without the rows that are `left_out`, ready to be fitted."""
+    return [
+        Series(series.times, np.where(left_out, np.nan, column), candidate.order, series.starts)
+        for column in series.values.T
+    ]
+
+
+def _likeliest(choices: dict[Candidate, list[Series]], progress: Progress) -> Candidate:
+    """The candidate that fits its columns best. With too few rows to compare them, the first, which is the simplest."""
+
+    def fewest_rows(candidate: Candidate) -> int:
+        return min(len(column.counted) for column in choices[candidate])
+
+    def log_likelihood(candidate: Candidate) -> float:
+        fits = [fit_noise(column.sample(), lambda share: progress(0), rough=True) for column in choices[candidate]]
+        return sum(fit.score for fit in fits)
+
+    best, *others = choices
+    if fewest_rows(best) < 1:
+        raise ValueError(f"A track needs at least {best.order + 1} measurements, at different times.")
+    for candidate in others:
+        if fewest_rows(candidate) >= 3 and log_likelihood(candidate) > log_likelihood(best) + CLEAR_WIN:
+            best = candidate
+    return best
+
+
+def fit_data(s: Settings, progress: Progress) -> Fitted:
+    """Each column's noise levels by maximum likelihood, under the likeliest of the chosen motion's candidates."""
     assert s.data
-    record = record_of(s.data)
-    left_out, values = np.zeros(len(record.times), bool), record.values
-    if s.data_motion == "learned":
-        return Fitted(record, [], left_out)
+    series, candidates = time_series_of(s.data), DATA_MOTIONS[s.data_motion].candidates
+    rows, column_count = series.values.shape
+    left_out = np.zeros(rows, bool)
+    if not candidates:
+        return Fitted(series, None, [], left_out)
+    rounds = ROBUST_ROUNDS if s.robust else 1
 
-    def columns(order: int) -> list[Series]:
-        return [Series(record.times, np.where(left_out, np.nan, column), order, record.starts) for column in values.T]
+    def report(finished_fits: int, share: float) -> None:
+        progress((finished_fits + share) / (rounds * column_count))
 
-    def likeliest() -> list[Series]:
-        orders = {"brownian": [1], "velocity": [2], "auto": [1, 2]}[s.data_motion]
-        choices = [columns(order) for order in orders]
-        if len(orders) == 2 and min(len(series.counted) for series in choices[1]) >= 3:
-            # Constant velocity must win clearly: it claims more.
-            walk, glide = (
-                sum(fit_noise(series.sample(), lambda share: progress(0), rough=True).score for series in choice)
-                for choice in choices
-            )
-            return choices[glide > walk + 1]
-        if min(len(series.counted) for series in choices[0]) < 1:
-            raise ValueError(f"A track needs at least {orders[0] + 1} measurements, at different times.")
-        return choices[0]
+    for finished_rounds in range(rounds):
+        choices = {candidate: _columns(series, left_out, candidate) for candidate in candidates}
+        best = _likeliest(choices, progress)
+        columns = choices[best]
+        fits = [
+            fit_noise(column, partial(report, finished_rounds * column_count + i)) for i, column in enumerate(columns)
+        ]
+        if finished_rounds == rounds - 1:
+            break
+        tracks = [track(column, fit.density, fit.noise) for column, fit in zip(columns, fits)]
+        outliers = _outliers_in_any(tracks, rows)
+        if not outliers.any():
+            break
+        left_out |= outliers
+    return Fitted(series, best, fits, left_out)
 
-    rounds = 3 if s.robust else 1
 
-    def report(finished: int, share: float) -> None:
-        progress((finished + share) / (rounds * values.shape[1]))
-
-    for done in range(rounds):
-        chosen, fits = likeliest(), []
-        for i, series in enumerate(chosen):
-            fits.append(fit_noise(series, partial(report, done * len(chosen) + i)))
-        if done < rounds - 1:
-            found = np.any(
-                [outlying(track(series, fit.density, fit.noise).residuals) for series, fit in zip(chosen, fits)], 0
-            )
-            if not found.any():
-                break
-            left_out |= found
-    return Fitted(record, fits, left_out)
+def _outliers_in_any(tracks: list[Track], rows: int) -> Mask:
+    """Which of the first `rows` are outliers in any column."""
+    return np.any([is_outlier(each.residuals[:rows]) for each in tracks], axis=0)
 
 
 class Tracked(NamedTuple):
+    """A data set of N rows, filtered and smoothed."""
+
     fitted: Fitted
-    times: Array  # the record's, and then the forecast's
+    times: Array  # those of the N rows, and then of the forecast
     tracks: list[Track]  # one for each column
-    outliers: Array  # (N,)
-    spread: float  # the innovations' root mean square, which should be 1
-    memory: float  # their correlation from one to the next, which should be 0
-    checked: int  # how many innovations there are
+    outliers: Mask  # (N,)
+    innovation_rms: float  # the root mean square of the standardised innovations, which should be 1
+    autocorrelation: float  # of each innovation with the next, which should be 0
+    innovation_count: int
 
 
-def tracked(s: Settings, fit: Fitted) -> Tracked:
-    """Filter and smooth, through the record and on into the forecast."""
-    record = fit.record
-    reach = s.ahead / 100 * (record.times[-1] - record.times[record.starts[-1]]) / record.interval
-    count = min(int(np.ceil(reach - 1e-9)), FORECAST_STEPS)
-    stride = max(1, round(reach / FORECAST_STEPS)) if fit.fits else 1
-    times = np.append(record.times, record.times[-1] + record.interval * stride * np.arange(1, count + 1))
-    values = np.pad(
-        np.where(fit.left_out[:, None], np.nan, record.values), ((0, count), (0, 0)), constant_values=np.nan
-    )
-    tracks = [
-        track(
-            Series(times, column, each.order, record.starts),
-            s.believed_process * each.density,
-            s.believed_noise**2 * each.noise,
-        )
-        for column, each in zip(values.T, fit.fits)
-    ] or by_learned_model(s, record, count)
-
-    outliers = fit.left_out | np.any([outlying(each.residuals[: len(record.times)]) for each in tracks], 0)
-    white = np.concatenate([each.innovations[~np.isnan(each.innovations)] for each in tracks])
-    power = float(white @ white)
-    return Tracked(
-        fit,
-        times,
-        tracks,
-        outliers,
-        np.sqrt(power / max(len(white), 1)),
-        float(white[1:] @ white[:-1]) / (power or 1),
-        len(white),
-    )
+def _forecast_times(s: Settings, series: TimeSeries) -> Array:
+    """Equally spaced times after the last row, which go on for `s.ahead` percent of the last track's duration."""
+    duration = series.times[-1] - series.times[series.starts[-1]]
+    intervals = s.ahead / 100 * duration / series.interval
+    count = min(int(np.ceil(intervals - 1e-9)), FORECAST_STEPS)
+    stride = max(1, round(intervals / FORECAST_STEPS))
+    if DATA_MOTIONS[s.data_motion].is_learned:  # its matrices are those of one interval
+        stride = 1
+    return series.times[-1] + series.interval * stride * np.arange(1, count + 1)
 
 
-def by_learned_model(s: Settings, record: Record, ahead: int) -> list[Track]:
-    """The same, with the model that the learning page sent, at its equal steps."""
-    model, grid = unflattened(s.learned, s.believed_process, s.believed_noise**2), gridded(record)
-    start, step, sensor = model.linear_parts("tracking")
-    if start.size != record.values.shape[1]:
-        raise ValueError(
-            f"The learned model measures {start.size} values a step, and these data hold {record.values.shape[1]}."
-        )
-    xs = np.vstack([*grid.sequences, np.full((ahead, start.size), np.nan)])
-    starts = np.cumsum([len(sequence) for sequence in grid.sequences[:-1]], dtype=int).tolist()
-    run = kalman_filter(replace(model, transition=restarting(step, len(xs), starts, start)), xs)
-    places = np.append(grid.places, np.arange(len(xs) - ahead, len(xs)))
-    with np.errstate(all="ignore"):
-        filtered, smoothed = (
-            each[places].transform(sensor.matrix, sensor.offset) for each in (run.filtered, smooth(run))
-        )
-        white = diagnostics.standardized_innovations(run)[places]
-    return [Track(filtered.marginal([i]), smoothed.marginal([i]), white[:, i], white[:, i]) for i in range(start.size)]
+def track_data(s: Settings, fitted: Fitted) -> Tracked:
+    """Filter and smooth, through the data and on into the forecast, and sum up the innovations."""
+    series = fitted.series
+    times = np.append(series.times, _forecast_times(s, series))
+    tracks = DATA_MOTIONS[s.data_motion].tracks(s, fitted, times)
+    outliers = fitted.left_out | _outliers_in_any(tracks, len(series.times))
+
+    innovations = np.concatenate([each.innovations[~np.isnan(each.innovations)] for each in tracks])
+    sum_of_squares = float(innovations @ innovations)
+    rms, autocorrelation = 0.0, 0.0
+    if sum_of_squares != 0:
+        rms = np.sqrt(sum_of_squares / len(innovations))
+        autocorrelation = float(innovations[1:] @ innovations[:-1]) / sum_of_squares
+    return Tracked(fitted, times, tracks, outliers, rms, autocorrelation, len(innovations))
 
 
 def tracked_numbers(s: Settings, result: Tracked) -> Numbers:
-    """The file's rows in their own order, and then the forecast."""
+    """The table's columns: the file's rows in their own order, and then the forecast."""
     assert s.data
-    data, record = s.data, result.fitted.record
-    ahead = len(result.times) - data.rows
-    back = np.append(np.argsort(record.order), np.arange(data.rows, len(result.times)))
-    table: Numbers = {data.roles.along or "row": data.stamps(result.times[data.rows :])}
+    data, series = s.data, result.fitted.series
+    forecast_rows = np.arange(data.rows, len(result.times))
+    in_file_order = np.append(np.argsort(series.order), forecast_rows)
+    table: Numbers = {data.roles.along or "row": data.stamps(result.times[forecast_rows])}
 
     def add(name: str, column: Array) -> None:
-        table[name + " (2)" * (name in table)] = column
+        if name in table:
+            name += " (2)"
+        table[name] = column
 
     if data.roles.group:
-        add(
-            data.roles.group,
-            np.array(data.group_names, object)[np.append(data.groups, [data.groups.max()] * ahead).astype(int)],
-        )
+        groups = np.append(data.groups, np.full(len(forecast_rows), data.groups.max()))  # the last track goes on
+        add(data.roles.group, np.array(data.group_names, object)[groups.astype(int)])
     for label, column in zip(data.labels, data.values.T):
         add(label, column)
-    add(
-        "kind",
-        np.array(["data", "outlier", "forecast"], object)[np.append(result.outliers, [2] * ahead).astype(int)[back]],
-    )
-    for method in ("filtered", "smoothed"):
-        states: list[Gaussian] = [getattr(each, method) for each in result.tracks]
-        for label, each in zip(record.labels, states):
-            add(f"{method} {label}", each.mean[back, 0])
-            add(f"{method} {label} sd", each.deviation[back, 0])
-            if each.size == 2 and method == "smoothed":
-                add(f"smoothed {label} per {data.x_unit}", each.mean[back, 1])
-        if record.map:
-            metres = np.column_stack([each.mean[back, 0] for each in states])
-            for label, column in zip(data.labels, record.map.to_degrees(metres).T):
-                add(f"{method} {label}", column)
+
+    kind = np.full(len(result.times), "data", object)
+    kind[np.flatnonzero(result.outliers)] = "outlier"
+    kind[forecast_rows] = "forecast"
+    add("kind", kind[in_file_order])
+
+    estimates = {
+        "filtered": [each.filtered for each in result.tracks],
+        "smoothed": [each.smoothed for each in result.tracks],
+    }
+    for prefix, columns in estimates.items():
+        for label, estimate in zip(series.labels, columns):
+            add(f"{prefix} {label}", estimate.mean[in_file_order, 0])
+            add(f"{prefix} {label} sd", estimate.deviation[in_file_order, 0])
+            if prefix == "smoothed" and estimate.size == 2:  # the state has a velocity
+                add(f"smoothed {label} per {data.x_unit}", estimate.mean[in_file_order, 1])
+        if series.map:
+            metres = np.column_stack([estimate.mean[in_file_order, 0] for estimate in columns])
+            for label, degrees in zip(data.labels, series.map.to_degrees(metres).T):
+                add(f"{prefix} {label}", degrees)
     return table

@@ -5,25 +5,29 @@ from operator import attrgetter
 import numpy as np
 
 from core import Gaussian, LinearGaussian, StateSpaceModel
+from core.batch import Array
 from core.tracking.learning import PARAMETERS
 from dashboard.spec.settings import Rows
 
-PARAMETER_COUNTS = {8: 1, 26: 2}  # how many numbers a model has, with 1 or 2 states that are all measured
+PARAMETER_COUNTS = {8: 1, 26: 2}  # from how many numbers a model has, to how many states; all are measured
 
 
 def flattened(model: StateSpaceModel) -> Rows:
-    """In the order of PARAMETERS, each matrix row by row."""
+    """A linear model's numbers, one to a row: in the order of PARAMETERS, each matrix row by row."""
     return tuple((float(value),) for name in PARAMETERS for value in attrgetter(name)(model).ravel())
 
 
-def unflattened(rows: Rows, process: float = 1, noise: float = 1) -> StateSpaceModel:
-    """The model again, with factors on Σ_p and Σ_m."""
+def unflattened(rows: Rows, process_factor: float = 1, noise_factor: float = 1) -> StateSpaceModel:
+    """The model that `flattened` made these rows from, with factors on its covariances Σ_p and Σ_m."""
     size, values = PARAMETER_COUNTS[len(rows)], iter(np.ravel(rows))
 
-    def take(*shape: int) -> np.ndarray:
-        return np.fromiter(values, float, int(np.prod(shape))).reshape(shape)
+    def next_vector() -> Array:
+        return np.fromiter(values, float, size)
 
-    def part(factor: float) -> LinearGaussian:
-        return LinearGaussian(offset=take(size), matrix=take(size, size), cov=factor * take(size, size))
+    def next_matrix() -> Array:
+        return np.fromiter(values, float, size * size).reshape(size, size)
 
-    return StateSpaceModel(Gaussian(take(size), take(size, size)), part(process), part(noise))
+    prior = Gaussian(next_vector(), next_matrix())
+    transition = LinearGaussian(offset=next_vector(), matrix=next_matrix(), cov=process_factor * next_matrix())
+    measurement = LinearGaussian(offset=next_vector(), matrix=next_matrix(), cov=noise_factor * next_matrix())
+    return StateSpaceModel(prior, transition, measurement)

@@ -5,16 +5,27 @@ The close-up's frame is `moment`, with three to a step.
 """
 
 from dataclasses import replace
+from enum import IntEnum
 
-from dashboard.topics.tracking.worlds import SMOOTHERS, Settings
+from dashboard.topics.tracking.estimators import ESTIMATORS
+from dashboard.topics.tracking.settings import Settings
 
-PHASES = ("predict", "measure", "update")
 OPENING_STEP = 4  # at which the close-up stands until somebody moves it
 
 
+class Phase(IntEnum):
+    """The close-up's three frames of one step."""
+
+    PREDICT = 0
+    MEASURE = 1
+    UPDATE = 2
+
+
 def passes(s: Settings) -> tuple[str, ...]:
-    """The run player's passes through the steps."""
-    return ("Forwards", "Backwards") if set(s.methods) & set(SMOOTHERS) else ("Forwards",)
+    """The names of the run player's passes through the steps."""
+    if any(ESTIMATORS[key].runs_backwards for key in s.methods):
+        return ("Forwards", "Backwards")
+    return ("Forwards",)
 
 
 def run_frame(s: Settings) -> int:
@@ -28,26 +39,31 @@ def run_step(s: Settings) -> int:
     return frame if frame <= s.steps else 2 * s.steps + 1 - frame
 
 
-def close_up_step(s: Settings) -> tuple[int, int]:
-    """The step that the close-up shows, from 1, and the index of its phase."""
-    before, phase = divmod(min(s.moment, len(PHASES) * s.steps) - 1, len(PHASES))
-    return before + 1, phase
+def close_up_frame(s: Settings) -> int:
+    """The frame that the close-up shows."""
+    return min(s.moment, len(Phase) * s.steps)
 
 
-def at_step(s: Settings, step: int, backwards: bool) -> Settings:
+def close_up_step(s: Settings) -> tuple[int, Phase]:
+    """The step that the close-up shows, from 1, and its phase."""
+    finished_steps, phase = divmod(close_up_frame(s) - 1, len(Phase))
+    return finished_steps + 1, Phase(phase)
+
+
+def _at_step(s: Settings, step: int, backwards: bool) -> Settings:
     """Both players at one step. The close-up keeps its phase if it is there already."""
     step = min(step, s.steps)
     frame = 2 * s.steps + 1 - step if backwards and len(passes(s)) == 2 else step
-    moment = s.moment if close_up_step(s)[0] == step else len(PHASES) * (step - 1) + 1
-    return replace(s, step=frame, moment=min(moment, len(PHASES) * s.steps))
+    moment = close_up_frame(s) if close_up_step(s)[0] == step else len(Phase) * (step - 1) + 1
+    return replace(s, step=frame, moment=moment)
 
 
-def in_step(before: Settings, after: Settings) -> Settings:
+def with_players_together(before: Settings, after: Settings) -> Settings:
     """`after`, with both players at the step that the viewer last saw or chose."""
     backwards = run_frame(before) > before.steps
-    if after.step != before.step:
+    if after.step != before.step:  # the run's player was moved
         step, backwards = run_step(after), run_frame(after) > after.steps
-    elif after.moment != before.moment:
+    elif after.moment != before.moment:  # the close-up's player was moved
         step = close_up_step(after)[0]
     elif (after.view, after.steps, passes(after)) == (before.view, before.steps, passes(before)):
         return after
@@ -55,6 +71,6 @@ def in_step(before: Settings, after: Settings) -> Settings:
         step = close_up_step(before)[0]
     else:
         step = run_step(before)
-    if not step:  # the whole run has no step of its own
+    if step == 0:  # the whole run has no step of its own
         return after
-    return at_step(after, step, backwards)
+    return _at_step(after, step, backwards)

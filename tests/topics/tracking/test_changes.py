@@ -11,7 +11,7 @@ from dashboard.spec import links
 from dashboard.spec.links import State
 from dashboard.topics import PAGES
 from dashboard.topics.learning.page import to_tracking
-from dashboard.topics.tracking.worlds import located
+from dashboard.topics.tracking.simulation import measured_points
 from tests.topics.helpers import drawn, numbers
 
 TRACKING = PAGES["tracking"]
@@ -72,7 +72,7 @@ def test_the_step_outlasts_a_change_of_length_or_of_methods():
 
 def test_an_outlier_stays_where_it_was_put_when_the_sensor_changes():
     def place(visit):
-        return located(visit.settings, finished_result(TRACKING, visit.settings).xs)[9]
+        return measured_points(visit.settings, finished_result(TRACKING, visit.settings).xs)[9]
 
     visit = Visit("tracking?sensor=position").gesture("drag", 9, target="measurement", x=-6, y=8)
     for sensor in ("range_bearing", "position"):
@@ -113,5 +113,5 @@ def test_reset_keeps_a_learned_model(key):
     preset, changes = to_tracking(source, finished_result(PAGES["learning"], source))
     sent, visit = replace(TRACKING.start(preset), **changes), Visit("tracking")
     visit.viewer.open(TRACKING, State(sent, preset))
-    visit.set(believed_noise=3.0).viewer.reset(TRACKING)
+    visit.set(noise_factor=3.0).viewer.reset(TRACKING)
     assert visit.settings == sent

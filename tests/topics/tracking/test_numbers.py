@@ -13,7 +13,7 @@ def preset(path, key, **changes):
     return numbers(path, replace(PAGES[path].start(key), **changes))
 
 
-@pytest.mark.parametrize("changes", [{"believed_noise": 5.0}, {"believed_process": 0.01}, {"doubt": 8.0}, {"a0": 0.8}])
+@pytest.mark.parametrize("changes", [{"noise_factor": 5.0}, {"process_factor": 0.01}, {"initial_sd": 8.0}, {"a0": 0.8}])
 def test_what_the_filter_believes_never_redraws_the_data(changes):
     before, after = preset("tracking", "radar"), preset("tracking", "radar", **changes)
     np.testing.assert_array_equal(
@@ -37,5 +37,5 @@ def test_an_honest_filter_has_its_nees_in_the_band():
 
 
 def test_a_filter_that_diverges_is_shown_as_diverged():
-    settings = replace(PAGES["tracking"].start("pedestrian"), methods=("ukf",), doubt=10.0)
+    settings = replace(PAGES["tracking"].start("pedestrian"), methods=("ukf",), initial_sd=10.0)
     assert "diverged" in drawn(PAGES["tracking"], settings).notes[0]["rows"][0]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from dashboard.topics import PAGES
-from dashboard.topics.tracking.worlds import located
+from dashboard.topics.tracking.simulation import measured_points
 from tests.topics.helpers import drawn, numbers
 
 
@@ -21,7 +21,7 @@ def words(path, settings):
 def test_the_close_up_shows_the_measurement_and_names_the_linearised_likelihood():
     s = start("tracking", "radar", view="step", moment=11)
     traces = {trace["name"]: trace for trace in drawn(PAGES["tracking"], s).panels[0].traces}
-    place = located(s, numbers("tracking", s)["measurement"][None])[0]
+    place = measured_points(s, numbers("tracking", s)["measurement"][None])[0]
     assert [*traces["Measurement"]["x"], *traces["Measurement"]["y"]] == pytest.approx(place)
     assert "Linearised likelihood, 95%" in traces and "far from the measurement" in words("tracking", s)
     assert "linearised" not in words("tracking", replace(s, sensor="position"))
