@@ -88,7 +88,12 @@ def manoeuvre(s):
 
 def bad_guess(s):
     found = result("learning", s)
-    return [found.steps[0].log_likelihood, found.steps[-1].log_likelihood, len(found.steps) - 1, found.best]
+    return [
+        found.steps[0].log_likelihood,
+        found.steps[-1].log_likelihood,
+        len(found.steps) - 1,
+        found.true_log_likelihood,
+    ]
 
 
 def probes(s):
