@@ -7,7 +7,7 @@ import numpy as np
 from core import Gaussian, Taylor
 from core.batch import Mask
 from core.linalg import inverse
-from core.tracking.loop import Step, filter_step
+from core.tracking.single_step import Step, filter_step
 from dashboard.spec.page import Numbers
 from dashboard.topics.tracking.compute import Run, one_run
 from dashboard.topics.tracking.estimators import KALMAN_FILTER

@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from core import em, fit_supervised
-from tests.mathematics.oracle import unit_model
+from tests.core.oracle import unit_model
 
 VALUES = np.array([1.0, 3, 2, 6])
 PAIRS = np.array([[1.0, 2], [3, 1], [2, 5], [6, 4], [5, 7]])

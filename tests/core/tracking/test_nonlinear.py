@@ -20,7 +20,7 @@ from core import (
     simulate,
     smooth,
 )
-from tests.mathematics.oracle import random_cov, random_problem, unit_model
+from tests.core.oracle import random_cov, random_problem, unit_model
 from tests.outside import outside
 
 

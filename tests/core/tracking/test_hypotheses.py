@@ -23,7 +23,7 @@ from core import (
     particle_filter,
     smooth,
 )
-from tests.mathematics.oracle import dense_posterior, unit_model
+from tests.core.oracle import dense_posterior, unit_model
 
 HALVES, STICKY = [0.5, 0.5], [[0.9, 0.1], [0.1, 0.9]]
 XS = np.array([[1.0], [np.nan], [2.0], [1.5]])

@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 
 from core import Gaussian, LinearGaussian, StateSpaceModel, em, fit_supervised, motion, sensors, simulate
 from core.tracking.learning import PARAMETERS
-from tests.mathematics.oracle import dense_posterior, unit_model
+from tests.core.oracle import dense_posterior, unit_model
 
 TRUTH = StateSpaceModel(
     Gaussian(1, 2),
@@ -59,7 +59,7 @@ def test_em_ends_at_a_maximum_of_the_dense_likelihood(learn):
 
 
 def test_nile_reaches_the_published_variances():
-    flow = np.loadtxt(Path(__file__).parents[2] / "dashboard/data/nile.csv", delimiter=",", skiprows=1)[:, 1]
+    flow = np.loadtxt(Path(__file__).parents[3] / "dashboard/data/nile.csv", delimiter=",", skiprows=1)[:, 1]
     for guess in (1, 1e4):
         start = StateSpaceModel(Gaussian(0, 1e10), LinearGaussian(1, guess), LinearGaussian(1, guess))
         *_, last = em(start, [flow], learn=("transition.cov", "measurement.cov"))

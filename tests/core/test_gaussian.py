@@ -14,7 +14,7 @@ from core import (
     update,
 )
 from core.linalg import factor, inverse, schur
-from tests.mathematics.oracle import random_cov
+from tests.core.oracle import random_cov
 
 
 @pytest.fixture(params=range(6))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core import Gaussian, LinearGaussian, StateSpaceModel
-from tests.mathematics.oracle import per_step
+from tests.core.oracle import per_step
 
 DIGITS = 300
 NOTHING = Decimal(10) ** -200  # of the largest variance so far: what is left of one that is exactly 0

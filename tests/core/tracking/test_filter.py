@@ -21,7 +21,7 @@ from core import (
 )
 from core.tracking.fast import covariances
 from core.tracking.run import RootRun
-from tests.mathematics.oracle import blocks, dense_posterior, random_problem, unit_model
+from tests.core.oracle import blocks, dense_posterior, random_problem, unit_model
 
 
 def assert_matches_dense(model, xs, run, atol=1e-8):

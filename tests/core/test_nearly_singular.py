@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 from core import Gaussian, LinearGaussian, gp, simulate, update
 from core.linalg import factor
-from tests.mathematics.oracle import random_cov, unit_model
+from tests.core.oracle import random_cov, unit_model
 
 GRID = np.linspace(0, 5, 100)
 SMOOTH = Gaussian(np.zeros(100), gp.Bell()(GRID))

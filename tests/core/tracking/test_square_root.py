@@ -25,8 +25,8 @@ from core import (
 )
 from core.tracking.fast import covariances
 from core.tracking.model import restarting
-from tests.mathematics.oracle import unit_model
-from tests.mathematics.precise import error, hard_problem, precise, yardstick
+from tests.core.oracle import unit_model
+from tests.core.tracking.precise import error, hard_problem, precise, yardstick
 
 METHODS = ["auto", "sequential"]
 FIRST, MIXING, NONE = sensors.position(1, 1, 2), [[0.8, 0.2], [0.2, 0.8]], np.zeros((2, 2))

@@ -18,7 +18,7 @@ from core import (
     kalman_filter,
     smooth,
 )
-from tests.mathematics.oracle import unit_model
+from tests.core.oracle import unit_model
 
 EYE, ONE, TWO = np.eye(2), unit_model(), unit_model(2)
 CASES = [

@@ -15,7 +15,7 @@ from core import (
     imm_filter,
     mixture_filter,
 )
-from tests.mathematics.oracle import dense_posterior, random_cov, random_problem, unit_model
+from tests.core.oracle import dense_posterior, random_cov, random_problem, unit_model
 
 MOVES = np.array([[[0.9]], [[-0.7]]])
 MODELS = [unit_model(transition=LinearGaussian(move, 0.2), measurement=LinearGaussian(1, 0.3)) for move in MOVES]

@@ -20,7 +20,7 @@ from core import (
     smooth,
 )
 from core.tracking.learning import DegenerateFit
-from tests.mathematics.oracle import unit_model
+from tests.core.oracle import unit_model
 
 SAME = NonlinearGaussian(lambda w: w, 1)
 

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from core import Gaussian, kalman_filter, messages
-from tests.mathematics.oracle import blocks, dense_posterior, random_problem, unit_model
+from tests.core.oracle import blocks, dense_posterior, random_problem, unit_model
 
 
 @pytest.mark.parametrize("steps", [2, 7])
