@@ -53,7 +53,8 @@ def draw_close_up(s: Settings, result: CloseUp) -> Scene:
     truth = result.run.world.drawn(result.run.states[result.time])
     main_panel = _densities if space_of(s).axes == 1 else _ellipses
     panels = [main_panel(s, result, gaussians, truth)]
-    return Scene(panels, _notes(result), columns=(5, 4.3), player=player, summary=label)
+    notes_width = max(4.3, 0.9 * result.previous.size)  # a larger state has wider matrices
+    return Scene(panels, _notes(result), columns=(5, notes_width), player=player, summary=label)
 
 
 def _likelihood(predicted: Gaussian, filtered: Gaussian) -> Gaussian:

@@ -16,6 +16,7 @@ from dashboard.topics.tracking.parameters import unflattened
 from dashboard.topics.tracking.sensors import SENSORS
 from dashboard.topics.tracking.settings import Settings
 
+COLUMNS_IN_A_LINE = 8  # at most, of two matrices side by side
 OTHER_NOTATION = r"\text{Elsewhere }\Psi,\Phi,\Sigma_p,\Sigma_m\text{ are called }F,H,Q,R."
 LINEARISING = (
     r"\text{Predict and update are linear: the EKF uses the tangent of }f\text{, "
@@ -23,7 +24,7 @@ LINEARISING = (
 )
 
 
-def _conditional(part: Conditional, start: Array, result: str, given: str, matrix: str, subscript: str) -> str:
+def _conditional(part: Conditional, start: Array, result: str, given: str, matrix: str, subscript: str) -> list[str]:
     """The law of `result` given `given`, with its numbers. A nonlinear one is shown by its Jacobian at `start`."""
     noise = rf"\Sigma_{subscript}"
     if isinstance(part, NonlinearGaussian):
@@ -32,15 +33,18 @@ def _conditional(part: Conditional, start: Array, result: str, given: str, matri
         value = rf"\left.\frac{{\partial f_{subscript}}}{{\partial w}}\right|_{{\mu_0}}={tex(part.jacobian(start))}"
     else:
         mean, value = rf"\mu_{subscript}+{matrix} {given}", tex(part.matrix)
-    return rf"{result}\sim\mathcal N({mean},{noise}),\qquad {matrix}={value},\qquad {noise}={tex(part.cov)}"
+    lines = [rf"{result}\sim\mathcal N({mean},{noise}),\qquad {matrix}={value}", f"{noise}={tex(part.cov)}"]
+    if len(start) + len(part.cov) > COLUMNS_IN_A_LINE:
+        return lines
+    return [r",\qquad ".join(lines)]
 
 
-def _transition(model: StateSpaceModel) -> str:
-    return _conditional(model.transition, model.start.mean, "w_t", "w_{t-1}", r"\Psi", "p")
-
-
-def _measurement(model: StateSpaceModel) -> str:
-    return _conditional(model.measurement, model.start.mean, "x_t", "w_t", r"\Phi", "m")
+def _model(model: StateSpaceModel) -> list[str]:
+    """The transition, and then the measurement."""
+    return [
+        *_conditional(model.transition, model.start.mean, "w_t", "w_{t-1}", r"\Psi", "p"),
+        *_conditional(model.measurement, model.start.mean, "x_t", "w_t", r"\Phi", "m"),
+    ]
 
 
 def _estimators(keys: Iterable[str]) -> list[str]:
@@ -50,7 +54,7 @@ def _estimators(keys: Iterable[str]) -> list[str]:
 
 def run_equations(s: Settings, run: Run) -> list[str]:
     """The model that the estimators use, and the steps of those that are shown."""
-    lines = [*MOTIONS[s.motion].equations(s), _transition(run.model), _measurement(run.model)]
+    lines = [*MOTIONS[s.motion].equations(s), *_model(run.model)]
     if SENSORS[s.sensor].equation:
         lines.append(SENSORS[s.sensor].equation)
     lines += _estimators(run.estimates)
@@ -78,8 +82,7 @@ def own_data_equations(s: Settings, result: Tracked) -> list[str]:
     """The learned model, or else each column's fitted one; then the filter and the smoother."""
     candidate = result.fitted.candidate
     if candidate is None:
-        model = unflattened(s.learned, s.process_factor, s.noise_factor**2)
-        lines = [_transition(model), _measurement(model)]
+        lines = _model(unflattened(s.learned, s.process_factor, s.noise_factor**2))
     else:
         lines = [
             rf"{candidate.equation},\qquad q={tex(s.process_factor * fit.density)},"
