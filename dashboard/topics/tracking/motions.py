@@ -174,6 +174,13 @@ def per_axis(name: str, starts: tuple[float, ...], prior_sd: float) -> list[Stat
     return [StateVariable(f"{axis} {name}", start, prior_sd) for axis, start in zip("xy", starts)]
 
 
+def _constant_acceleration(q: float, axes: int) -> LinearGaussian:
+    """White-noise jerk of density q. Each axis has a position, a velocity and an acceleration."""
+    matrix = np.array([[1, DT, DT**2 / 2], [0, 1, DT], [0, 0, 1]])
+    cov = np.array([[DT**5 / 20, DT**4 / 8, DT**3 / 6], [DT**4 / 8, DT**3 / 3, DT**2 / 2], [DT**3 / 6, DT**2 / 2, DT]])
+    return LinearGaussian(np.kron(matrix, np.eye(axes)), q * np.kron(cov, np.eye(axes)))
+
+
 def _walking(q: float, axes: int) -> LinearGaussian:
     """A pedestrian's box (u₁, v₁, u₂, v₂) and depth w. The box drifts as a whole, and barely changes size."""
     sideways = np.array([1, 0, 1, 0, 0])
@@ -193,6 +200,17 @@ MOTIONS: dict[str, Motion | LearnedMotion] = {
         transition=lambda q, axes: motion.constant_velocity(DT, q, axes),
         states={LINE: positions(0) + velocities(0.5), PLANE: positions(-12, 5) + velocities(0.8, 0.1)},
         equation=rf"\text{{acceleration}}=\text{{white noise of density }}q,\qquad\Delta t={DT}",
+    ),
+    "acceleration": Motion(
+        label="Constant acceleration",
+        # The noise is integrated three times. At the full q, it would carry the object hundreds of metres away.
+        transition=lambda q, axes: _constant_acceleration(q / 1000, axes),
+        states={
+            LINE: positions(0) + velocities(2.4) + per_axis("acceleration", (-0.16,), prior_sd=0.02),
+            PLANE: positions(-12, 1) + velocities(0.8, 1.8) + per_axis("acceleration", (0, -0.12), prior_sd=0.02),
+        },
+        equation=r"\tfrac d{dt}\,\text{acceleration}=\text{white noise of density }q/1000,"
+        rf"\qquad\Delta t={DT}",
     ),
     "damped": Motion(
         label="Damped",
