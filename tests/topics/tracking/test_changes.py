@@ -1,18 +1,15 @@
-"""What follows from a change on tracking."""
+"""What follows from a viewer's changes and gestures on the tracking page, one after another."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from dashboard.runtime.render import finished_result
+from dashboard import explore
 from dashboard.runtime.viewer import Viewer
 from dashboard.spec import links
 from dashboard.spec.links import State
 from dashboard.topics import PAGES
-from dashboard.topics.learning.page import to_tracking
-from dashboard.topics.tracking.simulation import measured_points
-from tests.topics.helpers import drawn, numbers
 
 TRACKING = PAGES["tracking"]
 
@@ -31,8 +28,12 @@ class Visit:
         return self.viewer.state(self.page).settings
 
     @property
+    def scene(self):
+        return explore(links.write(self.page, self.viewer.state(self.page))).scene
+
+    @property
     def player(self):
-        return drawn(self.page, self.settings).player
+        return self.scene.player
 
     def set(self, **changes):
         for key, value in changes.items():
@@ -72,7 +73,8 @@ def test_the_step_outlasts_a_change_of_length_or_of_methods():
 
 def test_an_outlier_stays_where_it_was_put_when_the_sensor_changes():
     def place(visit):
-        return measured_points(visit.settings, finished_result(TRACKING, visit.settings).xs)[9]
+        (dots,) = [trace for trace in visit.scene.panels[0].traces if trace["name"] == "Measurements"]
+        return np.array([dots["x"][9], dots["y"][9]])
 
     visit = Visit("tracking?sensor=position").gesture("drag", 9, target="measurement", x=-6, y=8)
     for sensor in ("range_bearing", "position"):
@@ -90,16 +92,16 @@ def test_another_kind_of_motion_brings_its_noise_and_keeps_an_outlier_in_proport
 
 def test_a_motion_in_the_same_unit_changes_nothing_else():
     visit = Visit("tracking?preset=linear&outliers=10_6_0")
-    assert replace(visit.settings, motion="damped") == visit.set(motion="damped").settings
+    expected = replace(visit.settings, motion="damped")
+    assert visit.set(motion="damped").settings == expected
 
 
-def test_the_200_runs_have_the_outlier():
-    clean = replace(TRACKING.start("linear"), view="compare", compare=True, methods=("filter",), steps=20)
-    dirty = replace(clean, outliers=((10, 100, 0),))
-    before, after = (numbers("tracking", each)["filter RMSE"] for each in (clean, dirty))
-    gain = numbers("tracking", replace(clean, view="step", moment=30))["gain"][0, 0]
-    assert after[:9] == pytest.approx(before[:9]) and after[9] == pytest.approx(100 * gain, rel=0.01)
-    assert "Every run has your outlier." in drawn(TRACKING, dirty).notes[-1]["text"]
+@pytest.mark.parametrize(
+    ("handle", "x", "expected"), [(0, 9.6, (10, 27)), (0, 50, (36, 1)), (1, 44.4, (24, 21)), (1, 3, (24, 1))]
+)
+def test_one_end_of_the_occlusion_is_dragged_and_the_other_stays(handle, x, expected):
+    settings = Visit("tracking?preset=occlusion").gesture("drag", handle, target="gap", x=x, y=0).settings
+    assert (settings.gap_start, settings.gap_length) == expected
 
 
 def test_the_200_runs_wait_to_be_asked_after_a_change_in_another_view():
@@ -109,8 +111,8 @@ def test_the_200_runs_wait_to_be_asked_after_a_change_in_another_view():
 
 @pytest.mark.parametrize("key", ["guess", "nile"])
 def test_reset_keeps_a_learned_model(key):
-    source = replace(PAGES["learning"].start(key), iterations=3)
-    preset, changes = to_tracking(source, finished_result(PAGES["learning"], source))
+    learning = explore("learning", preset=key, iterations=10)
+    preset, changes = learning.page.handoff.changes(learning.settings, learning.result)
     sent, visit = replace(TRACKING.start(preset), **changes), Visit("tracking")
     visit.viewer.open(TRACKING, State(sent, preset))
     visit.set(noise_factor=3.0).viewer.reset(TRACKING)
