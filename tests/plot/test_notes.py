@@ -1,9 +1,9 @@
-"""Numbers as text: no result prints as zero, and rounding noise does."""
+"""Numbers as text: no result prints as zero, and rounding error does."""
 
 import numpy as np
 import pytest
 
-from dashboard.plot.notes import fixed, formula, percent, tex
+from dashboard.plot.notes import fixed, formula, number, percent, tex
 
 
 def cells(matrix):
@@ -22,6 +22,14 @@ def test_a_small_number_keeps_two_figures(value, text):
     assert fixed(value) == text
 
 
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [(-0.0, "0"), (1.2345, "1.23"), (123456.7, "123457"), (1.234e7, "1.23e7"), (-5e-5, "−5.00e−5"), (-np.inf, "−∞")],
+)
+def test_a_number_has_three_figures_or_all_its_whole_digits(value, text):
+    assert number(value) == text
+
+
 def test_every_number_is_printed_to_within_five_percent():
     rng = np.random.default_rng(0)
     for value in rng.choice([-1, 1], 500) * 10 ** rng.uniform(-13, 9, 500):
@@ -36,7 +44,7 @@ def test_a_covariance_keeps_every_entry_in_any_units():
         np.testing.assert_allclose(printed, root @ root.T, rtol=0.05)
 
 
-def test_rounding_noise_in_a_matrix_is_zero():
+def test_rounding_error_in_a_matrix_is_zero():
     assert cells([[2, 1e-16], [-1e-16, 0.0032]]) == [["2.00", "0"], ["0", "0.0032"]]
     assert cells([[np.cos(np.pi / 2), -1], [1, np.cos(np.pi / 2)]]) == [["0", "−1.00"], ["1.00", "0"]]
     assert cells([6e-17, 1]) == [["0"], ["1.00"]]
