@@ -2,7 +2,13 @@
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_any_real_numeric_dtype, is_datetime64_any_dtype, is_integer_dtype, is_timedelta64_dtype
+from pandas.api.types import (
+    is_any_real_numeric_dtype,
+    is_datetime64_any_dtype,
+    is_float_dtype,
+    is_integer_dtype,
+    is_timedelta64_dtype,
+)
 
 from dashboard.data import cells, limits
 from dashboard.data.dataset import pasted_name
@@ -14,15 +20,17 @@ from dashboard.spec.text import as_cell
 def table_of(frame: pd.DataFrame | pd.Series) -> pd.DataFrame:
     """A copy in the form that `read_table` gives: columns of floats, times or text, and `attrs["notes"]`.
 
-    The index becomes the first column, unless it only numbers the rows. Text is read as it is in a file.
+    The index becomes the first column, unless it only numbers the rows. If it holds numbers, `attrs["index"]` names
+    that column, so that it is taken for the time. Text is read as it is in a file.
     """
     if isinstance(frame, pd.Series):
         frame = frame.to_frame("value" if frame.name is None else frame.name)
     if frame.empty:
         raise ValueError("The table is empty.")
     limits.check_shape(*frame.shape)
-    if not _numbers_the_rows(frame):
-        frame = frame.reset_index(names=_index_names(frame.index), allow_duplicates=True)
+    has_index = not _numbers_the_rows(frame)
+    if has_index:
+        frame = frame.reset_index(names=_index_names(frame), allow_duplicates=True)
     frame = frame.set_axis(unique_names([str(name) for name in frame.columns]), axis=1).infer_objects()
     frame = frame.set_axis(range(1, len(frame) + 1))  # notes count rows from 1
 
@@ -39,6 +47,8 @@ def table_of(frame: pd.DataFrame | pd.Series) -> pd.DataFrame:
     from_text, notes = cells.typed(pd.DataFrame(text), separator="", dayfirst=None, thousands=None)
     table = pd.DataFrame(columns | dict(from_text.items()))[frame.columns].reset_index(drop=True)
     table.attrs = {"notes": notes}
+    if has_index and is_float_dtype(table.iloc[:, 0]):
+        table.attrs["index"] = table.columns[0]
     return table
 
 
@@ -47,9 +57,10 @@ def _numbers_the_rows(frame: pd.DataFrame) -> bool:
     return frame.index.name is None and is_integer_dtype(frame.index)
 
 
-def _index_names(index: pd.Index) -> list[object]:
+def _index_names(frame: pd.DataFrame) -> list[object]:
     """A column name for each level of the index."""
-    return ["time" if name is None else name for name in index.names]
+    unnamed = "index" if "time" in frame.columns else "time"
+    return [unnamed if name is None else name for name in frame.index.names]
 
 
 def name_of(table: pd.DataFrame) -> str:

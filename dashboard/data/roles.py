@@ -56,6 +56,9 @@ def guess_roles(table: pd.DataFrame, needs: str) -> Roles:
     if len(free) - len(counters) >= 2:
         free = [name for name in free if name not in counters]
     times = time_columns(table) + _named(TIME, free)
+    has_x_and_y = needs == "curve" and {"x", "y"} <= {name.lower() for name in free}
+    if table.attrs.get("index") in free and not has_x_and_y:  # a DataFrame's index
+        times.append(table.attrs["index"])
 
     if needs == "pairs":
         untimed = [name for name in free if name not in times]

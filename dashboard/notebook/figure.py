@@ -12,6 +12,7 @@ from dashboard.spec.scene import Panel, Player, Scene, Trace
 from dashboard.spec.text import as_label
 
 WIDTH, HEIGHT = 900, 560  # pixels for the panels, which their margins are measured against; the width may stretch
+GAP_X, GAP_Y = 30, 12  # pixels between neighbouring panels
 
 
 class Area(NamedTuple):
@@ -33,6 +34,7 @@ def as_figure(scene: Scene) -> Figure:
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
         "showlegend": True,
         "annotations": [],
+        "shapes": [],
     }
     traces, in_legend = [], set()
     for number, panel in enumerate(scene.panels, 1):
@@ -41,6 +43,7 @@ def as_figure(scene: Scene) -> Figure:
         layout |= _axes(panel, area, suffix)
         if "title" in panel.layout:
             layout["annotations"].append(_title(panel, area))
+        layout["shapes"] += _rules(panel, suffix)
         for trace in panel.traces:
             trace = _placed(_at_current_step(trace, scene.player), panel, area, suffix)
             name = as_label(trace.get("name", ""))
@@ -61,11 +64,15 @@ def _area(scene: Scene, panel: Panel) -> Area:
     y_edges = 1 - np.cumsum([0, *heights]) / heights.sum()
 
     rows, columns = np.nonzero(cells == panel.name)
+    left, right = x_edges[columns.min()], x_edges[columns.max() + 1]
+    top, bottom = y_edges[rows.min()], y_edges[rows.max() + 1]
+    if left > 0:
+        left += GAP_X / WIDTH
+    if top < 1:
+        top -= GAP_Y / HEIGHT
     margin = panel.layout["margin"]
-    left = x_edges[columns.min()] + margin["l"] / WIDTH
-    right = x_edges[columns.max() + 1] - margin["r"] / WIDTH
-    bottom = y_edges[rows.max() + 1] + margin["b"] / HEIGHT
-    top = y_edges[rows.min()] - margin["t"] / HEIGHT
+    left, right = left + margin["l"] / WIDTH, right - margin["r"] / WIDTH
+    top, bottom = top - margin["t"] / HEIGHT, bottom + margin["b"] / HEIGHT
     return Area((left, right), (bottom, top))
 
 
@@ -85,6 +92,22 @@ def _title(panel: Panel, area: Area) -> dict[str, Any]:
     title = panel.layout["title"]
     place = {"xref": "paper", "x": area.x[0], "xanchor": "left", "yref": "paper", "y": area.y[1], "yanchor": "bottom"}
     return {"text": title["text"], "font": title.get("font"), "showarrow": False, **place}
+
+
+def _rules(panel: Panel, suffix: str) -> list[dict[str, Any]]:
+    """The lines across a panel that some handles have. They mark values, so they belong in a still figure too."""
+    lines = []
+    for handles in panel.handles:
+        if not handles.rule:
+            continue
+        style = {"type": "line", "line": {"color": handles.color, "width": 2}, "opacity": 0.7}
+        for x, y in np.broadcast(*handles.xy):
+            if handles.along == "x":
+                ends = {"xref": f"x{suffix}", "x0": x, "x1": x, "yref": f"y{suffix} domain", "y0": 0, "y1": 1}
+            else:
+                ends = {"yref": f"y{suffix}", "y0": y, "y1": y, "xref": f"x{suffix} domain", "x0": 0, "x1": 1}
+            lines.append(style | ends)
+    return lines
 
 
 def _placed(trace: Trace, panel: Panel, area: Area, suffix: str) -> Trace:

@@ -8,12 +8,25 @@ from typing import Any
 
 import numpy as np
 
+from dashboard.spec.links import State
 from dashboard.spec.page import Page
-from dashboard.spec.settings import Kind, Several, Table, link_keys, settled, spell
+from dashboard.spec.settings import Choice, Kind, Several, Table, Toggle, link_keys, settled, spell
 from dashboard.spec.text import quoted
 
 
-def with_keywords(page: Page, settings: Any, keywords: Mapping[str, Any]) -> Any:
+def state_with_keywords(page: Page, state: State, keywords: Mapping[str, Any]) -> State:
+    """The state after `keywords`. As in a link, `pin` pins the result, and `pin.<key>` is a setting of the pin."""
+    shown = {key: value for key, value in keywords.items() if key.partition(".")[0] != "pin"}
+    of_pin = {key.removeprefix("pin."): value for key, value in keywords.items() if key not in shown}
+    settings = _with_keywords(page, state.settings, shown)
+    if not of_pin:
+        return replace(state, settings=settings)
+    if not _value(Toggle("Pin"), "pin", of_pin.pop("pin", True)):
+        return replace(state, settings=settings, pinned=None)
+    return replace(state, settings=settings, pinned=_with_keywords(page, state.pinned or settings, of_pin))
+
+
+def _with_keywords(page: Page, settings: Any, keywords: Mapping[str, Any]) -> Any:
     """The settings after the changes in `keywords`, which maps a link's keys to values.
 
     The changes are made one at a time, as a viewer would make them, so each brings what follows from it: a pendulum
@@ -24,7 +37,11 @@ def with_keywords(page: Page, settings: Any, keywords: Mapping[str, Any]) -> Any
     for key in keywords:
         if key not in names:
             raise ValueError(_no_such_setting(key, list(names)))
-    asked = {names[key]: _value(page.kinds[names[key]], key, value) for key, value in keywords.items()}
+    kinds = dict(page.kinds)
+    for study in page.studies.values():
+        if study.slow and study.slow.fresh:  # a link cannot press its button, but a keyword can
+            kinds[study.slow.switch] = Toggle(study.slow.button)
+    asked = {names[key]: _value(kinds[names[key]], key, value) for key, value in keywords.items()}
 
     revised = settings
     for name in page.kinds:
@@ -33,8 +50,12 @@ def with_keywords(page: Page, settings: Any, keywords: Mapping[str, Any]) -> Any
     revised = settled(replace(_with_jobs_asked_for(page, settings, revised), **asked))
 
     for key, value in keywords.items():
-        if getattr(revised, names[key]) != asked[names[key]]:
-            raise ValueError(f"{quoted(f'{key}={value}')} does not suit the other settings.")
+        name = names[key]
+        if getattr(revised, name) != asked[name]:
+            message, kind = f"{quoted(f'{key}={value}')} cannot be used: it does not suit the rest.", kinds[name]
+            if isinstance(kind, Choice):
+                message += f" These do: {', '.join(kind.keys(revised))}."
+            raise ValueError(message)
     return revised
 
 

@@ -15,7 +15,7 @@ from dashboard.data.reader import read_table
 from dashboard.data.roles import starting_roles, take_columns, with_joined_time
 from dashboard.data.setting import Data
 from dashboard.lectures.player import LecturePlayer
-from dashboard.notebook.keywords import with_keywords
+from dashboard.notebook.keywords import state_with_keywords
 from dashboard.notebook.view import View
 from dashboard.runtime.viewer import Viewer
 from dashboard.spec import links
@@ -41,8 +41,8 @@ def explore(link: str, /, **keywords: Any) -> View:
         ValueError: If there is no such page, or if a keyword, its value or the file cannot be used.
             A bad value in the link is only a warning, as in the browser.
     """
-    page, query, warnings = _page_and_query(link)
     changes = dict(keywords)
+    page, query, warnings = _page_and_query(link, changes)
     if "preset" in changes:
         query = _with_preset(page, query, changes.pop("preset"))
     state, notices = links.decode(page, query)
@@ -54,15 +54,18 @@ def explore(link: str, /, **keywords: Any) -> View:
         state, notes = _with_data(page, state, query, source)
         warnings += notes
 
-    state = replace(state, settings=with_keywords(page, state.settings, changes))
+    state = state_with_keywords(page, state, changes)
     view = View(page, state, warnings, os.fspath(source) if isinstance(source, str | os.PathLike) else None)
     if keywords and view.problem:
         raise ValueError(view.problem)
     return view
 
 
-def _page_and_query(link: str) -> tuple[Page, dict[str, str], list[str]]:
-    """The page that a link leads to, the query that spells its state, and notices of anything ignored."""
+def _page_and_query(link: str, keywords: dict[str, Any]) -> tuple[Page, dict[str, str], list[str]]:
+    """The page that a link leads to, the query that spells its state, and notices of anything ignored.
+
+    For a link to the lectures, `lecture` and `stop` are taken out of `keywords`.
+    """
     if not isinstance(link, str):
         raise ValueError(f"The first argument must be a page's path or a link. The pages are {', '.join(PAGES)}.")
     path, query = links.split(link.strip().partition("#")[0])
@@ -71,6 +74,9 @@ def _page_and_query(link: str) -> tuple[Page, dict[str, str], list[str]]:
     if path != "lectures":
         raise ValueError(f"There is no page {quoted(path)}. The pages are {', '.join(PAGES)}.")
 
+    for key in ("lecture", "stop"):
+        if key in keywords:
+            query[key] = str(keywords.pop(key))
     player = LecturePlayer(Viewer())
     player.go_to(query)
     if not player.key:
@@ -98,7 +104,7 @@ def _with_data(page: Page, state: State, query: dict[str, str], source: Any) -> 
     assert isinstance(kind, Data)
     if source is None or isinstance(source, str):
         with suppress(ValueError):  # it may be what a link holds, such as "nile"
-            return replace(state, settings=with_keywords(page, state.settings, {"data": source or ""})), []
+            return state_with_keywords(page, state, {"data": source or ""}), []
 
     named = state.data if state.data and not state.data.bundled else None
     notes: list[str] = []

@@ -1,14 +1,10 @@
-"""A pasted table in scripts and links."""
+"""A pasted table in links."""
 
-import subprocess
-import sys
 from dataclasses import replace
 
+from dashboard import explore
 from dashboard.data.dataset import Dataset, pasted_name
-from dashboard.data.export import as_csv
 from dashboard.data.roles import load
-from dashboard.runtime.render import finished_result
-from dashboard.runtime.script import as_script
 from dashboard.spec import links
 from dashboard.spec.links import State
 from dashboard.topics import PAGES
@@ -24,13 +20,9 @@ def pasted(tmp_path, text):
     return replace(GP.start("own"), data=data)
 
 
-def test_the_script_for_a_long_paste_runs_as_exported(tmp_path):
-    settings = pasted(tmp_path, "x,y\n" + "".join(f"{i / 7},{i * i % 11}\n" for i in range(250)))
-    settings = replace(settings, fit=False)
-    (tmp_path / "script.py").write_text(as_script(GP, settings), "utf-8")
-    run = f"import runpy; runpy.run_path({str(tmp_path / 'script.py')!r}, run_name='__main__')"
-    printed = subprocess.check_output([sys.executable, "-c", run])
-    assert printed == as_csv(GP.study(settings).numbers(settings, finished_result(GP, settings)))
+def test_a_link_to_a_paste_asks_for_it_to_be_pasted(tmp_path):
+    link = links.write(GP, State(pasted(tmp_path, "x,y\n1,2\n2,3\n"), "own"))
+    assert explore(link).warnings == ["These settings are for a table that was pasted. Paste it again under Your data."]
 
 
 def test_a_link_names_one_paste_and_no_other(tmp_path):

@@ -1,26 +1,51 @@
 """The exported script."""
 
+import ast
+import io
 import subprocess
 import sys
+from collections import Counter
 
+import pandas as pd
 import pytest
 
+from dashboard import explore
 from dashboard.data.export import as_csv
-from dashboard.runtime.script import as_script
-from dashboard.topics import PAGES
-from tests.topics.helpers import PRESETS, numbers
+from tests.topics.helpers import PRESETS
+
+OTHER_WAYS = ["tracking?view=compare", "learning?fit=0", "norms?p=inf"]  # slow parts that are off, and ∞
 
 
-@pytest.mark.parametrize(("path", "key"), PRESETS)
-def test_the_exported_script_reproduces_the_csv(path, key):
-    settings, names = PAGES[path].start(key), {"__name__": "exported"}
-    exec(as_script(PAGES[path], settings), names)
-    table = names[PAGES[path].study(settings).numbers.__name__](names["settings"], names["result"])
-    assert as_csv(table) == as_csv(numbers(path, settings))
+@pytest.mark.parametrize("link", [f"{path}?preset={key}" for path, key in PRESETS] + OTHER_WAYS)
+def test_the_exported_script_reproduces_the_csv(link):
+    view, names = explore(link), {"__name__": "exported"}
+    exec(view.script, names)
+    numbers = view.page.study(view.settings).numbers
+    assert as_csv(names[numbers.__name__](names["settings"], names["result"])) == as_csv(
+        numbers(view.settings, view.result)
+    )
+    # Two modules' functions of one name would meet in the script, where the later would replace the earlier.
+    defined = Counter(node.name for node in ast.parse(view.script).body if hasattr(node, "name"))
+    assert [name for name, count in defined.items() if count > 1] == []
+
+
+def printed_by(script, folder):
+    """The table that a script prints when it is run alone in `folder`."""
+    (folder / "script.py").write_text(script, "utf-8")
+    return pd.read_csv(io.BytesIO(subprocess.check_output([sys.executable, "script.py"], cwd=folder)))
 
 
 def test_the_exported_script_runs_alone(tmp_path):
-    settings = PAGES["tracking"].settings()
-    (tmp_path / "script.py").write_text(as_script(PAGES["tracking"], settings), "utf-8")
-    printed = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, check=True).stdout
-    assert printed == as_csv(numbers("tracking", settings))
+    view = explore("tracking")
+    pd.testing.assert_frame_equal(printed_by(view.script, tmp_path), view.table)
+
+
+@pytest.mark.parametrize("source", ["frame", "file elsewhere"])
+def test_the_script_for_long_data_finds_its_rows(tmp_path, source):
+    data = pd.DataFrame({"x": [i / 7 for i in range(250)], "y": [i * i % 11 for i in range(250)]})
+    if source == "file elsewhere":
+        (tmp_path / "elsewhere").mkdir()
+        data.to_csv(tmp_path / "elsewhere" / "data.csv", index=False)
+        data = tmp_path / "elsewhere" / "data.csv"
+    view = explore("gp", data=data, fit=False)
+    pd.testing.assert_frame_equal(printed_by(view.script, tmp_path), view.table)

@@ -2,30 +2,43 @@
 
 import json
 import math
+import os
 from dataclasses import replace
 
 import numpy as np
 
-from dashboard.runtime.render import finished_result
+from dashboard.notebook.view import View
+from dashboard.spec.links import State
 from dashboard.spec.scene import encode
 from dashboard.spec.settings import Choice, LogSlider, Several, Slider, Table, Toggle, settled
 from dashboard.topics import PAGES
 
 PRESETS = [(path, key) for path, page in PAGES.items() for key in page.presets]
+ROUNDS = int(os.environ.get("GAUSSLAB_SWEEP", 25))  # of each sweep over random settings
+
+
+def view_of(path, settings, pinned=None):
+    """What `explore` gives, for settings that a test has made itself."""
+    page = PAGES[path]
+    return View(page, State(settings, next(iter(page.presets)), pinned), [])
 
 
 def numbers(path, settings):
-    page = PAGES[path]
-    return page.study(settings).numbers(settings, finished_result(page, settings))
+    """The export's columns, each in the shape and the length that the page gives it."""
+    return PAGES[path].study(settings).numbers(settings, view_of(path, settings).result)
 
 
 def drawn(page, settings):
-    """The scene, checked: it encodes, its axes are finite, and its main panel shows something."""
-    study, result = page.study(settings), finished_result(page, settings)
-    scene = study.draw(settings, result)
+    """The scene of these settings, after `checked`."""
+    return checked(view_of(page.path, settings))
+
+
+def checked(view):
+    """The view's scene, checked: it encodes, its axes are finite, and its main panel shows something."""
+    scene = view.scene
     assert json.loads(encode(scene))["grid"]
-    assert all(line.count("{") == line.count("}") for line in study.equations(settings, result))
-    assert study.numbers(settings, result)
+    assert all(line.count("{") == line.count("}") for line in view.equations)
+    assert len(view.table.columns)
     for panel in scene.panels:
         assert panel.name in " ".join(scene.grid).split()
         for side in ("xaxis", "yaxis"):
@@ -65,3 +78,15 @@ def random_settings(page, rng):
     start = page.start(str(rng.choice(list(page.presets))))
     values = {key: random_value(kind, rng) for key, kind in page.kinds.items() if rng.integers(2)}
     return settled(replace(start, **{key: value for key, value in values.items() if value is not None}))
+
+
+def quick(settings):
+    """The same, with long jobs kept short."""
+    short = {"iterations": 15} if hasattr(settings, "iterations") else {}
+    if getattr(settings, "compare", False) and settings.view == "compare":
+        short = {"steps": min(settings.steps, 15), "particles": 20}
+    if hasattr(settings, "combine") and settings.data:
+        short = {"fit": False}
+    if hasattr(settings, "timed"):
+        short = {"timed": False}
+    return replace(settings, **short)

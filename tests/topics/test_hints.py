@@ -11,12 +11,14 @@ from dashboard.topics.gp.points import FIVE
 from tests.topics.helpers import random_settings
 
 
-def start(path, key, **changes):
-    return replace(PAGES[path].start(key), **changes)
+def hint(path, preset, changes):
+    """As `explore(...).hint`, but without running a fit for each case."""
+    page = PAGES[path]
+    return page.hint(preset, replace(page.start(preset), **changes))
 
 
 @pytest.mark.parametrize(
-    ("path", "key", "claim", "harmless", "falsifying"),
+    ("path", "preset", "claim", "harmless", "falsifying"),
     [
         ("tracking", "radar", "bearing noise", {"bearing_noise": 0.1}, {"sensor": "position"}),
         ("tracking", "radar", "press play", {"step": 7}, {"view": "compare"}),
@@ -31,17 +33,6 @@ def start(path, key, **changes):
         ("messages", "viterbi", "**K**", {"grid": 30}, {"view": "messages"}),
         ("learning", "eight", "everything", {"iteration": 3.0}, {"learn": ()}),
         ("learning", "nile", "15101", {"iteration": 3.0}, {"stopped": 9}),
-    ],
-)
-def test_a_hint_goes_when_a_control_makes_it_false(path, key, claim, harmless, falsifying):
-    assert claim in PAGES[path].hint(key, start(path, key, **harmless))
-    general = PAGES[path].hint(key, start(path, key, **falsifying))
-    assert general and claim not in general
-
-
-@pytest.mark.parametrize(
-    ("path", "preset", "claim", "harmless", "falsifying"),
-    [
         ("beta", "jump", "0.21", {"noise": 0.5}, {"standardize": True}),
         ("beta", "jump", "0.21", {"local_maxima": False}, {"points": FIVE[1:]}),
         ("beta", "unrelated", "−5", {"noise": 0.5}, {"points": FIVE}),
@@ -67,7 +58,7 @@ def test_a_hint_goes_when_a_control_makes_it_false(path, key, claim, harmless, f
     ],
 )
 def test_a_hint_gives_way_when_it_is_no_longer_true(path, preset, claim, harmless, falsifying):
-    kept, replaced = (PAGES[path].hint(preset, start(path, preset, **changes)) for changes in (harmless, falsifying))
+    kept, replaced = hint(path, preset, harmless), hint(path, preset, falsifying)
     assert claim in kept and replaced and claim not in replaced
 
 
@@ -80,5 +71,5 @@ def test_a_hint_names_only_controls_that_are_on_show(path):
         controls = [page.kinds[key] for key in (*study.controls, *sum(study.folded.values(), ()))]
         words = {word for kind in controls if kind.when(settings) for word in re.split("[ ,]", kind.label)}
         for preset in page.presets:
-            hint = page.hint(preset, settings)
-            assert hint and all({name, name.title()} & words for name in re.findall(r"\*\*(.+?)\*\*", hint))
+            sentence = page.hint(preset, settings)
+            assert sentence and all({name, name.title()} & words for name in re.findall(r"\*\*(.+?)\*\*", sentence))

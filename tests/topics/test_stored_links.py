@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from dashboard import explore
 from dashboard.spec import links
 from dashboard.topics import PAGES
-from tests.topics.helpers import numbers
 
 STORED = Path(__file__).parents[1] / "stored"
 
@@ -19,9 +19,9 @@ STORED = Path(__file__).parents[1] / "stored"
 def test_stored_links_give_their_numbers(stored):
     """Users hold links like these. Add to the file, and never change an entry."""
     path, query = links.split(stored["link"])
-    state, notices = links.decode(PAGES[path], query)
-    table = numbers(path, state.settings)
+    _, notices = links.decode(PAGES[path], query)
     assert not notices
+    table = explore(stored["link"]).table
     assert {name: np.nansum(table[name]) for name in stored["sums"]} == pytest.approx(
         stored["sums"], rel=1e-4, abs=1e-6
     )
