@@ -82,11 +82,12 @@ def two_modes(link):
 
 
 def manoeuvre(link):
-    view = explore(link)
-    s = view.settings
-    found = view.result
-    beliefs = found.greedy_regimes, found.imm.weights[:, 1] > 0.5, found.exact.best
-    return [s.steps - 1, *((belief == found.true_regimes)[1:].sum() for belief in beliefs)]
+    found = result(link, noise=0.1)
+    left, right = (turn.matrix @ [0, 0, 0.8, -0.6] for turn in found.turns)  # one step from the mean start
+    chosen = found.greedy_regimes, found.imm.weights.argmax(1)
+    greedy, imm = ((regimes == found.true_regimes)[1:].sum() for regimes in chosen)
+    assert explore(link).settings.noise == 0.4
+    return [np.linalg.norm(left[:2] - right[:2]), 0.1, greedy, len(found.true_regimes) - 1, imm]
 
 
 def bad_guess(link):
