@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.linalg import cholesky
+from dashboard.plot.means import mean_tex
 from dashboard.plot.notes import tex
 from dashboard.topics.covariance.compute import Balls, Contours, Gallery, eigenvalues
 from dashboard.topics.covariance.settings import Settings
@@ -12,10 +13,11 @@ def density_equations(settings: Settings, result: Contours | Balls) -> list[str]
     """Lines of LaTeX: the density of the result's Gaussian, two factorisations of Σ, and the canonical form."""
     gaussian = result.gaussian
     root = cholesky(gaussian.cov)
+    mean = mean_tex(gaussian.mean, gaussian.deviation) if settings.data else tex(gaussian.mean)
     lines = [
         r"\mathcal N(x;\mu,\Sigma)"
         r"=\frac{\exp\left(-\tfrac12(x-\mu)^\top\Sigma^{-1}(x-\mu)\right)}{\sqrt{|2\pi\Sigma|}},"
-        rf"\qquad \mu={tex(gaussian.mean)}",
+        rf"\qquad \mu={mean}",
         rf"\Sigma=\begin{{bmatrix}}s_1^2&\rho s_1s_2\\\rho s_1s_2&s_2^2\end{{bmatrix}}={tex(gaussian.cov)}"
         rf"=AA^\top,\qquad A={tex(root)}",
         r"\Sigma=U\Lambda U^\top,"

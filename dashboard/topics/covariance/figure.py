@@ -8,6 +8,7 @@ from core import Gaussian, probability_within
 from core.linalg import cholesky, inverse
 from dashboard.plot import marks
 from dashboard.plot.axes import axis, layout, reach, span
+from dashboard.plot.means import mean_text
 from dashboard.plot.notes import fixed, formula, heading, number, percent, plain, sentence, table
 from dashboard.plot.shaping import principal_axes, shape_handles
 from dashboard.plot.theme import BLUE, GREY, INK, MAIN, SKY, VERMILION, Style, faint
@@ -69,7 +70,7 @@ def draw_data(settings: Settings, result: Contours) -> Scene:
     notes = [heading(settings.data.name), *_covariance_notes(gaussian)]
     if settings.show_probabilities:
         notes.append(_probability_table(result, "rows"))
-    means = f"Means {number(gaussian.mean[0], 5)} and {number(gaussian.mean[1], 5)}"
+    means = f"Means {mean_text(gaussian.mean[0], sd1)} and {mean_text(gaussian.mean[1], sd2)}"
     notes.append(sentence(f"{means}; {summary}. Σ is the sample covariance, over N − 1."))
 
     x_axis = axis(as_label(settings.data.labels[0]), span(in_view[:, 0]))

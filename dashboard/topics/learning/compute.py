@@ -3,6 +3,8 @@
 import warnings
 from typing import NamedTuple
 
+import numpy as np
+
 from core import Gaussian, StateSpaceModel, em, fit_supervised, kalman_filter, smooth
 from core.batch import Array
 from core.tracking.learning import DegenerateFit, EMStep
@@ -53,6 +55,11 @@ class Learned(NamedTuple):
     true_log_likelihood: float | None  # of the sequences under the true model, if that is known
     steps: tuple[EMStep, ...] = ()  # none, unless EM has run
     shown: int = 0  # which of them has that model
+
+    @property
+    def noise_sds(self) -> Array:
+        """The standard deviations (M,) of the model's measurement noise."""
+        return np.sqrt(self.model.measurement.cov.diagonal())
 
 
 def compute_em(settings: Settings, steps: tuple[EMStep, ...] | None) -> Learned:

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+from dashboard.plot.means import mean_tex
 from dashboard.plot.notes import tex
 from dashboard.topics.learning.compute import Learned
 from dashboard.topics.learning.problem import parameters_of
-from dashboard.topics.learning.settings import Settings
+from dashboard.topics.learning.settings import MEANS, Settings
 
 
 class Update(NamedTuple):
@@ -42,6 +43,8 @@ def _parameter_lines(settings: Settings, result: Learned, is_first_guess: bool) 
     lines, held = [], []
     for name, (symbol, formula) in updates.items():
         value = tex(values[name])
+        if settings.data and name in MEANS:  # these need more digits
+            value = mean_tex(values[name], result.noise_sds)
         if name not in settings.learn:
             held.append(f"{symbol}={value}")
         elif is_first_guess:

@@ -2,17 +2,19 @@
 
 import numpy as np
 
+from core.batch import Array
 from core.tracking.learning import DEGENERATE
 from dashboard.plot import marks
 from dashboard.plot.axes import axis, layout, log_axis, reach, span
 from dashboard.plot.estimates import over_time
+from dashboard.plot.means import mean_text
 from dashboard.plot.notes import fixed, formula, heading, number, sentence
 from dashboard.plot.theme import BLUE, GREY, INK, MAIN, METHODS, TRUTH, VERMILION, Style, faint
 from dashboard.spec.scene import Handles, Note, Panel, Player, Scene
 from dashboard.spec.text import as_label
 from dashboard.topics.learning.compute import Learned
 from dashboard.topics.learning.problem import parameters_of
-from dashboard.topics.learning.settings import SYMBOLS, Settings
+from dashboard.topics.learning.settings import MEANS, SYMBOLS, Settings
 
 SMOOTHER = METHODS["smoother"]._replace(width=2.4)
 ITERATION_TICKS = (0, 1, 3, 10, 30, 100, 300, 1000)
@@ -40,8 +42,8 @@ def draw_em(settings: Settings, result: Learned) -> Scene:
     notes += _status_notes(settings, result)
     if result.problem.rows_moved > 0:
         text = (
-            f"EM needs equal time steps: {result.problem.rows_moved:,} rows were moved to the nearest, "
-            "or averaged. The tracking page takes any times."
+            f"EM needs equal time steps: it moved {result.problem.rows_moved:,} of the rows to the nearest, "
+            "and averaged any that met. The tracking page takes any times."
         )
         notes.append(sentence(text, warning=True))
 
@@ -146,14 +148,21 @@ def _parameter_notes(settings: Settings, result: Learned) -> list[Note]:
     """Each learned parameter, beside its true value if that is known."""
     if not settings.learn:
         return [sentence("Every parameter is held. Choose some to learn.")]
-    values, truth = parameters_of(result.model), result.problem.truth
-    digits = 5 if settings.data else 3
+    truth = result.problem.truth
     notes = []
     for name in settings.learn:
-        value = values[name]
-        shown = number(value.item(), digits) if value.size == 1 else np.atleast_2d(value)
-        if truth is None:
-            notes.append(formula(f"{SYMBOLS[name]} =", shown))
-        else:
-            notes.append(formula(f"{SYMBOLS[name]} =", shown, "true:", np.atleast_2d(parameters_of(truth)[name])))
+        parts = [f"{SYMBOLS[name]} =", _parameter_value(settings, result, name)]
+        if truth is not None:
+            parts += ["true:", np.atleast_2d(parameters_of(truth)[name])]
+        notes.append(formula(*parts))
     return notes
+
+
+def _parameter_value(settings: Settings, result: Learned, name: str) -> str | Array:
+    """One parameter of the model, as text or as a matrix. A user's data get more digits."""
+    value = parameters_of(result.model)[name]
+    if settings.data and name in MEANS:
+        return ", ".join(mean_text(mean, sd) for mean, sd in zip(value, result.noise_sds))
+    if value.size > 1:
+        return np.atleast_2d(value)
+    return number(value.item(), digits=5 if settings.data else 3)

@@ -19,6 +19,7 @@ SYMBOLS = {  # of the eight parameters, under the names that `core.em` takes
     "measurement.matrix": "Φ",
     "measurement.cov": "Σₘ",
 }
+MEANS = ("initial.mean", "transition.offset", "measurement.offset")  # those that move with the data's origin
 MOST_ITERATIONS = 2000
 LATEST = math.inf  # as the iteration shown: whichever EM has reached
 ITERATIONS = (0, *(count for count in decades(1, MOST_ITERATIONS) if count.is_integer()), LATEST)
