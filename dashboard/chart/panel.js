@@ -94,6 +94,7 @@ class Panel {
   }
 
   close() {
+    if (this.handles.held) this.stage.hold(false); // its release will never be heard
     this.resizer.disconnect();
     Plotly.purge(this.plot);
     this.node.remove();

@@ -63,6 +63,12 @@ class Sheet:
                 lines += new
         self.lines = lines + [line for line in self.lines if not line.complete]
 
+    def give_up_entries(self) -> None:
+        """Forget the refused entries and the rows that are half typed."""
+        self.lines = [line for line in self.lines if line.complete]
+        for line in self.lines:
+            line.refused.clear()
+
     def _place(self, line_id: str) -> int:
         """Where a line is. An id that is not here is that of a new line, after the last."""
         return next((place for place, line in enumerate(self.lines) if line.id == line_id), len(self.lines))

@@ -33,6 +33,7 @@ class Viewer:
         self.renderer, self.files = Renderer(), OpenFiles()
         self.live: Any = None  # the settings under a held slider or handle, not yet committed
         self.revision = 0  # counts commits, so that a late frame of an old gesture is known
+        self.fresh_starts = 0  # counts presets, links and Resets, each of which gives up what is half typed
         self.presenting = False
         self.notices: list[str] = []
         self.slider_positions: dict[tuple[str, str], tuple[float, ...]] = {}  # of each LogSlider, as shown
@@ -66,6 +67,8 @@ class Viewer:
     def open(self, page: Page, state: State, edit: bool = True, series: str = "") -> None:
         """Put a page in a state, as one step that can be undone. See `Desk.open`."""
         self.end_gesture()
+        if not edit:
+            self.fresh_starts += 1
         self.shown_desk.open(page, state, edit, series)
         self._keep_files(state)
 

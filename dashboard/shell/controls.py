@@ -63,32 +63,34 @@ def control(page: Page, key: str) -> None:
     common: dict[str, Any] = {"label": kind.label, "key": name, "help": kind.help, "on_change": on_change}
     if isinstance(kind, LogSlider):
         last = viewer.renderer.last_step(page, settings, key)
-        mirror().show(name, min(value, last), choices)
+        mirror().show(name, min(value, last))
         viewer.slider_positions[page.path, key] = choices
-        st.select_slider(options=choices, format_func=plain, disabled=last == 0, **common)
+        st.select_slider(options=choices, value=min(value, last), format_func=plain, disabled=last == 0, **common)
     else:
-        mirror().show(name, list(value) if isinstance(kind, Several) else value, choices)
-        _widget(kind, settings, common)
+        mirror().show(name, list(value) if isinstance(kind, Several) else value)
+        _widget(kind, value, settings, common)
 
 
-def _widget(kind: Kind, settings: Any, common: dict[str, Any]) -> None:
+def _widget(kind: Kind, value: Any, settings: Any, common: dict[str, Any]) -> None:
     if isinstance(kind, Seed):
-        st.number_input(min_value=int(kind.low), max_value=int(kind.high), required=True, **common)
+        st.number_input(min_value=int(kind.low), max_value=int(kind.high), value=value, required=True, **common)
     elif isinstance(kind, Slider):
         number = type(kind.step)
         st.slider(
             min_value=number(kind.low),
             max_value=number(kind.highest(settings)),
+            value=number(value),
             step=kind.step,
             format="%g" if number is float else "%d",
             **common,
         )
     elif isinstance(kind, Toggle):
-        st.toggle(**common)
+        st.toggle(value=value, **common)
     elif isinstance(kind, Several):
         st.pills(
             options=list(kind.options),
             format_func=kind.options.__getitem__,
+            default=list(value),
             selection_mode="multi",
             wrap=True,
             **common,
@@ -96,9 +98,9 @@ def _widget(kind: Kind, settings: Any, common: dict[str, Any]) -> None:
     elif isinstance(kind, Choice):
         choice: dict[str, Any] = {"options": kind.keys(settings), "format_func": kind.options.__getitem__}
         if sum(len(kind.options[key]) + 2 for key in kind.keys(settings)) <= PILL_LETTERS:
-            st.segmented_control(required=True, **choice, **common)
+            st.segmented_control(default=value, required=True, **choice, **common)
         else:
-            st.selectbox(filter_mode=None, **choice, **common)
+            st.selectbox(index=kind.keys(settings).index(value), filter_mode=None, **choice, **common)
 
 
 @st.fragment(key="controls")

@@ -13,6 +13,7 @@ from dashboard.shell.workspace import figure_and_controls
 from dashboard.spec.text import as_markdown, as_text
 
 WITHOUT_WORDS = "This stop is from a lecturer's own file. For its question, load that file under All lectures."
+LONG = 420  # characters of a question and its answer, beyond which smaller type leaves room for the figure
 
 
 def show() -> None:
@@ -56,7 +57,8 @@ def _play(player: LecturePlayer) -> None:
         st.title(as_text(stop.title or page.title), anchor=False, width="content")
         toolbar(page)
     words, buttons = st.columns([4, 1.15], gap="medium")
-    with words.container(key="question", gap=None):
+    is_long = len(stop.question) + len(stop.answer) > LONG
+    with words.container(key="long-words" if is_long else "words").container(key="question", gap=None):
         st.markdown(as_text(stop.question))
         st.container(key="answer").markdown(as_text(stop.answer) if player.revealed else "&nbsp;")
     with buttons.container(horizontal=True, wrap=False):

@@ -8,18 +8,11 @@ widget carries a stamp, which the browser sends along too, and which tells what 
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import streamlit as st
 
 STAMP = "stamp"
-
-
-class Shown(NamedTuple):
-    """What a widget shows."""
-
-    value: Any
-    choices: Any  # its options, or its range
 
 
 class Mirror:
@@ -27,21 +20,23 @@ class Mirror:
 
     def __init__(self) -> None:
         self.stamp = time.time_ns() // 1_000_000  # above the stamps of an earlier session in the same tab
-        self.shown: dict[str, Shown] = {}
+        self.shown: dict[str, Any] = {}
         self.unsent: set[str] = set()  # a run can be cut short, so a value is set again until one reaches the stamp
-        self.replaced: defaultdict[str, deque[tuple[int, Shown]]] = defaultdict(lambda: deque(maxlen=50))
+        self.replaced: defaultdict[str, deque[tuple[int, Any]]] = defaultdict(lambda: deque(maxlen=50))
 
-    def show(self, name: str, value: Any, choices: Any = None) -> None:
-        """Make the widget with the key `name` show `value`. Call this just before the widget is made."""
-        wanted, held = Shown(value, choices), st.session_state.get(name, value)
-        last = self.shown.get(name, wanted)
-        if last != wanted or held != value:
-            self._replace(name, last, last._replace(value=held))
-        self.shown[name] = wanted
+    def show(self, name: str, value: Any) -> None:
+        """Make the widget with the key `name` show `value`. Call this just before the widget is made.
+
+        Give the widget `value` as its default too. It falls back on that whenever the browser builds it anew.
+        """
+        last, held = self.shown.get(name, value), st.session_state.get(name, value)
+        if last != value or held != value:
+            self._replace(name, last, held)
+        self.shown[name] = value
         if name in self.unsent or name not in st.session_state:
             st.session_state[name] = value
 
-    def _replace(self, name: str, *outdated: Shown) -> None:
+    def _replace(self, name: str, *outdated: Any) -> None:
         self.stamp += 1
         self.replaced[name].extend((self.stamp, old) for old in outdated)
         self.unsent.add(name)
@@ -56,12 +51,13 @@ class Mirror:
             value, now = st.session_state[name], self.shown[name]
             seen = st.session_state.get(STAMP, self.stamp)
             late = [old for stamp, old in self.replaced[name] if stamp > seen]
-            if value == now.value or any(value == old.value or old.choices != now.choices for old in late):
-                st.session_state[name] = now.value  # and the browser is told again, in case it was not
+            if value == now or value in late:
+                st.session_state[name] = now
+                self.unsent.add(name)  # in case the browser was never told
                 return
             if late:  # the user's move counts, and is shown again
                 self._replace(name, now)
-            self.shown[name] = now._replace(value=value)
+            self.shown[name] = value
             change(value, bool(late))
 
         return callback
@@ -70,7 +66,7 @@ class Mirror:
         """Call this after the last widget."""
         if st.session_state.get(STAMP) != self.stamp:
             st.session_state[STAMP] = self.stamp
-        st.container(key="unseen-stamp").slider("Stamp", 0, 2**52, key=STAMP)
+        st.container(key="unseen-stamp").slider("Stamp", 0, 2**52, self.stamp, key=STAMP)
         self.unsent.clear()
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 from threadpoolctl import threadpool_limits
 
 from dashboard.shell import home, lectures, tab, workspace
-from dashboard.shell.session import current_viewer, has_arrived, lecture_player
+from dashboard.shell.session import current_viewer, has_arrived, lecture_player, went_back
 from dashboard.spec import links
 from dashboard.topics import PAGES, SECTIONS
 
@@ -57,6 +57,8 @@ def _arrive(path: str, query: dict[str, str]) -> None:
     viewer.lecturing, viewer.notices = False, []
     viewer.end_gesture()
     if not query:
+        if path == "lectures" and went_back():  # to the list. The menu's link goes on with the lecture instead.
+            lecture_player().go_to({})
         return
     viewer.presenting = query.get("present") == "1"
     if path == "lectures":

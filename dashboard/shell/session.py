@@ -54,13 +54,18 @@ def action(change: Callable[..., None], rerun: bool = True) -> Callable[..., Non
     return callback
 
 
+def went_back() -> bool:
+    """Whether this run is for the browser's Back or Forward."""
+    context = get_script_run_ctx()
+    return context is not None and context.is_history_navigation
+
+
 def has_arrived(path: str) -> bool:
     """Whether the browser has just come to this address: by a link, from another page, or by Back or Forward.
 
     At any other time its query may be older than the viewer's state, since it is sent with every message.
     """
-    context = get_script_run_ctx()
-    arrived = st.session_state.get("path") != path or (context is not None and context.is_history_navigation)
+    arrived = st.session_state.get("path") != path or went_back()
     st.session_state.path = path
     return arrived
 

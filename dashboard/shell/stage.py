@@ -18,13 +18,14 @@ GESTURES = ("slide", "drag", "add", "remove", "seek")
 
 def _hear(page: Page, message: Any) -> None:
     """Act on a message from the chart, and redraw what it has changed."""
-    viewer = current_viewer()
+    viewer, lectures = current_viewer(), lecture_player()
     if not isinstance(message, dict) or str(message.get("id")) == viewer.answered:
         return
-    viewer.answered, kind = str(message.get("id")), message.get("kind")
-    if message.get("page") != page.path:  # it was sent before the viewer left that page
+    # Streamlit may end a run wherever its session is read. So none is between marking a message and acting on it.
+    before, kind = surroundings(page), message.get("kind")
+    viewer.answered = str(message.get("id"))
+    if kind != "turn" and message.get("page") != page.path:  # it was sent before the viewer left that page
         return
-    before = surroundings(page)
     if message.get("final"):
         viewer.notices = []
     if kind in GESTURES:
@@ -36,7 +37,7 @@ def _hear(page: Page, message: Any) -> None:
     elif kind == "stop":
         viewer.stop_job(page)
     elif kind == "turn" and viewer.lecturing:
-        lecture_player().turn(1 if message.get("x") == 1 else -1)
+        lectures.turn(1 if message.get("x") == 1 else -1)
     if message.get("final") and (kind != "seek" or surroundings(page) != before):
         redraw()
     if message.get("controls") and page.path:  # a slider shows the player's step, or ends at a job's last one

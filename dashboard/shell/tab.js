@@ -40,6 +40,7 @@ class Tab {
   constructor() {
     this.banner = Object.assign(document.createElement("div"), { className: "gl-connection", role: "status", hidden: true });
     document.body.append(this.banner);
+    tidyHistory();
     const app = document.querySelector('[data-testid="stApp"]');
     const check = () => this.setOffline(app.dataset.testConnectionState !== "CONNECTED");
     new MutationObserver(check).observe(app, { attributeFilter: ["data-test-connection-state"] });
@@ -125,6 +126,22 @@ class Tab {
     this.asker = setInterval(ask, 15 * RESEND_AFTER);
     ask();
   }
+}
+
+// Streamlit adds a page's path and its query to the history one after the other, in either order. Back must skip
+// the halfway address, which has no whole query or that of the next page.
+function tidyHistory() {
+  const push = history.pushState.bind(history);
+  history.pushState = (state, title, url) => {
+    const next = new URL(url, location);
+    const isList = location.pathname.endsWith("/lectures") && !location.search;
+    const isHalfway =
+      next.pathname === location.pathname
+        ? !isList && !new URLSearchParams(location.search).has("end")
+        : next.search !== "" && next.search === location.search;
+    if (isHalfway) history.replaceState(state, title, url);
+    else push(state, title, url);
+  };
 }
 
 // Streamlit covers the figure with advice to run it again. The banner says enough.

@@ -18,6 +18,9 @@ def table(page: Page, key: str, kind: Table, rows: Rows) -> None:
     viewer, name = current_viewer(), f"table-{page.path}-{key}"
     sheet: Sheet = st.session_state.setdefault(f"sheet-{name}", Sheet(kind))
     sheet.kind = kind
+    if st.session_state.get(f"start-{name}", viewer.fresh_starts) != viewer.fresh_starts:
+        sheet.give_up_entries()
+    st.session_state[f"start-{name}"] = viewer.fresh_starts
     sheet.follow(rows)
 
     def act(message: Message) -> Message | None:

@@ -49,7 +49,8 @@ def _presets(page: Page) -> None:
     viewer, name = current_viewer(), f"presets-{page.path}"
     state = viewer.state(page)
     is_preset = state.preset in page.presets and not page.kept(state.settings)
-    mirror().show(name, state.preset if is_preset else None)
+    lit = state.preset if is_preset else None
+    mirror().show(name, lit)
 
     def choose(preset: str | None, crossed: bool) -> None:
         if preset:
@@ -61,6 +62,7 @@ def _presets(page: Page) -> None:
     st.pills(
         "Presets",
         labels,
+        default=lit,
         format_func=labels.__getitem__,
         key=name,
         on_change=mirror().on_change(name, action(choose)),

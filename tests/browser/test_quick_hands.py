@@ -1,5 +1,7 @@
 """Gestures and clicks that come faster than the server answers."""
 
+import re
+
 import pytest
 
 from tests.browser.latency import Delay
@@ -53,7 +55,7 @@ def test_a_late_slider_value_or_address_undoes_nothing(tab):
 
 def test_pin_takes_the_step_that_is_playing(tab):
     tab.open("tracking").page.get_by_role("button", name="Play").click()
-    tab.page.wait_for_function("document.querySelector('.gl-player input').value > 12")
+    tab.page.get_by_text(re.compile(r"Forwards: step (1[3-9]|[2-5]\d) ")).wait_for()
     tab.page.get_by_role("button", name="Pin").click()
     tab.page.wait_for_url("**pin=1**")
     step = tab.settle().page.locator(".gl-player input").input_value()
@@ -68,3 +70,22 @@ def test_the_side_slider_plays_along(tab):
     assert int(step) >= 3 and slider.input_value() == step
     assert tab.click("Step back").query["step"] == slider.input_value() == str(int(step) - 1)
     assert tab.click("Undo").query["step"] == "0"
+
+
+def test_every_press_of_a_clicker_counts(tab):
+    tab.open("lectures?lecture=gaussians")
+    for _ in range(9):
+        tab.page.keyboard.press("PageDown")
+        tab.page.wait_for_timeout(60)
+    assert (tab.settle().query["stop"], tab.query["answer"]) == ("5", "1")
+
+
+def test_one_back_returns_to_the_page_before_as_it_was(tab):
+    address = tab.open("learning?preset=supervised").page.url
+    tab.page.get_by_role("button", name="Track with this model").click()
+    tab.page.wait_for_url("**/tracking?**")
+    tracking = tab.settle().page.url
+    tab.navigate("norms")
+    for wanted in (tracking, address):
+        tab.page.go_back()
+        assert tab.settle().page.url == wanted and not tab.page.get_by_test_id("stAlert").count()

@@ -80,3 +80,14 @@ def test_a_linear_model_names_the_kalman_filter_and_says_why_the_ukf_agrees():
     nonlinear, linear = (json.dumps(frame(opened("tracking", preset=key))["scene"]) for key in ("radar", "linear"))
     assert "EKF smoother" in nonlinear and "Kalman" not in nonlinear
     assert "Kalman smoother" in linear and "This model is linear" in linear
+
+
+def test_reset_gives_up_a_refused_entry():
+    app = opened("gp")
+    app.session_state["fold-gp-Points"] = True
+    sheet = app.run().session_state["sheet-table-gp-points"]
+    sheet.enter(sheet.lines[0].id, 1, [["abc"]])
+    assert sheet.notices()
+    app.session_state["fold-gp-Points"] = True
+    app.button(key="tool-restart_alt").click().run()
+    assert not sheet.notices()
