@@ -133,9 +133,8 @@ class LearnedMotion(NamedTuple):
 
     def space(self, s: Any) -> Space:
         """A line or a plane, as the model measures one value or two."""
-        if PARAMETER_COUNTS[len(s.learned)] == 1:
-            return LINE
-        return PLANE._replace(sensors=("position",))
+        space = LINE if PARAMETER_COUNTS[len(s.learned)] == 1 else PLANE
+        return space._replace(sensors=("position",))
 
     def world(self, s: Any, process_factor: float, noise_factor: float) -> World:
         """The model, with factors as in `Motion.world`. Its states are drawn as its sensor measures them."""
