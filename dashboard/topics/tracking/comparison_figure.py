@@ -38,7 +38,8 @@ def _error_panel(s: Settings, result: Comparison, names: dict[str, str]) -> Pane
     times = np.arange(1, s.steps + 1)
     errors = {key: averages.rmse for key, averages in result.averages.items()}
     traces = [marks.line((times, rmse), ESTIMATORS[key].style, names[key]) for key, rmse in errors.items()]
-    y_axis = axis("RMSE", span(0, *errors.values()))
+    highest = span(0, *errors.values())[1] if errors else 1
+    y_axis = axis("RMSE", (0, highest))
     return Panel("error", traces, layout(step_axis(s), y_axis, f"Error over {RUNS} runs"))
 
 

@@ -98,3 +98,9 @@ def test_on_data_the_factors_scale_the_fitted_noise():
     fitted = explore("tracking?preset=nile").table.filter(like="smoothed")
     doubled = explore("tracking?preset=nile", believed_noise=2, believed_process=4).table.filter(like="smoothed")
     np.testing.assert_allclose(doubled, fitted * [1, 2], rtol=1e-5)
+
+
+@pytest.mark.parametrize("link", ["tracking?view=compare", "tracking?view=compare&compare=1&methods="])
+def test_with_no_errors_to_show_the_rmse_axis_runs_from_0_to_1(link):
+    (panel,) = [panel for panel in explore(link).scene.panels if panel.name == "error"]
+    assert panel.layout["yaxis"]["range"] == [0, 1]
