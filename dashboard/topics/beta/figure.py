@@ -14,7 +14,7 @@ from dashboard.topics.gp.figure import point_handles
 from dashboard.topics.gp.points import points_of, x_range
 
 MAXIMUM_STYLES = (Style(VERMILION), Style(VIOLET, "dash"), Style(GREY, "dot"))
-MAXIMUM_NAMES = ("Global maximum", "Second highest", "Third highest")
+MAXIMUM_NAMES = ("Global maximum", "Second", "Third")
 COLOR_RANGE = 3  # the heatmap's colours reach this far below each R's maximum log-likelihood
 GRID, COLUMNS, ROWS = ("main map", "profile fits", "notes notes"), (1, 1), (1, 1, 0)
 NOISE_AXIS = axis("noise variance R", (0, 1.02))
@@ -39,7 +39,7 @@ def _best_beta_traces(s: Settings, search: Search) -> list[Trace]:
     others = np.setdiff1d(np.flatnonzero(interior), peaks.best)
     if s.local_maxima and len(others):
         xy = NOISES[peaks.row[others]], log_betas[others]
-        traces.append(marks.cloud(xy, faint(VERMILION, 0.4), "Other local maximum", 5))
+        traces.append(marks.cloud(xy, faint(VERMILION, 0.4), "Local maximum", 5))
 
     breaks = np.searchsorted(NOISES, search.jumps)
     xy = np.insert(NOISES, breaks, np.nan), np.insert(log_betas[peaks.best], breaks, np.nan)
