@@ -1,6 +1,7 @@
 """Axes, their ranges, and a panel's layout, as Plotly takes them."""
 
 import math
+import re
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from dashboard.plot.theme import GREY, GRID, INK
 
 FONT = '"Source Sans", sans-serif'  # Streamlit's own
 CLEAR = "rgba(0,0,0,0)"
+LONGEST_POWER = 6  # ticks are written in full from 10⁻⁶ to 10⁶, and beyond that as 2×10⁷
 
 
 def axis(title: str, span: ArrayLike | None = None, **more: Any) -> dict[str, Any]:
@@ -23,7 +25,7 @@ def axis(title: str, span: ArrayLike | None = None, **more: Any) -> dict[str, An
         "zerolinecolor": GRID,
         "tickfont": {"color": GREY},
         "exponentformat": "power",
-        "minexponent": 6,
+        "minexponent": LONGEST_POWER,
     }
     if span is not None:
         style["range"] = np.asarray(span, dtype=float).tolist()
@@ -56,7 +58,7 @@ def layout(x: dict[str, Any], y: dict[str, Any], title: str = "", equal: bool = 
     With `equal`, a unit is as long on both axes. `more` adds or replaces Plotly's own properties.
     """
     margin = {
-        "l": 56 if y.get("visible", True) else 6,
+        "l": _left_margin(y),
         "r": 12,
         "t": 28 if title else 8,
         "b": 42 if x.get("visible", True) else 6,
@@ -75,6 +77,36 @@ def layout(x: dict[str, Any], y: dict[str, Any], title: str = "", equal: bool = 
         "showlegend": False,  # the chart draws one legend for all panels
         **more,
     }
+
+
+def _left_margin(y: dict[str, Any]) -> int:
+    """Pixels for the title and the tick labels of a y axis, in coarse steps so that the panel seldom moves.
+
+    Plotly's own `automargin` would move it with every change of a label.
+    """
+    if not y.get("visible", True):
+        return 6
+    if "ticktext" in y:
+        characters = max((len(re.sub("<.*?>", "", text)) for text in y["ticktext"]), default=0)
+    elif "range" in y:
+        characters = _tick_label_length(*sorted(y["range"]))
+    else:
+        characters = 0
+    steps = math.ceil(max(0, characters - 5) / 3)  # the usual margin fits five characters, and each step three more
+    return 56 + 21 * steps
+
+
+def _tick_label_length(low: float, high: float) -> int:
+    """About how many characters the longest tick label has, on an axis from `low` to `high` with up to ten ticks."""
+    if not 0 < high - low < math.inf:
+        return 0
+    first_power = math.floor(math.log10(max(-low, high)))  # the powers of ten of a label's first and last digits
+    last_power = math.floor(math.log10(high - low) - math.log10(5))
+    sign = "−" if low < 0 else ""
+    if abs(first_power) > LONGEST_POWER:
+        return len(f"{sign}{1:.{max(0, first_power - last_power)}f}×10{first_power}")
+    separator = "," if first_power >= 4 else ""  # Plotly writes 5000, but 50,000
+    return len(f"{sign}{10.0**first_power:{separator}.{max(0, -last_power)}f}")
 
 
 def span(*values: ArrayLike, pad: float = 0.06) -> tuple[float, float]:

@@ -33,3 +33,24 @@ def test_a_layout_ties_its_axes_only_on_request():
     x, y = axis("x", (0, 1)), axis("y", (2, 3))
     assert layout(x, y, equal=True)["yaxis"]["scaleanchor"] == "x"
     assert "scaleanchor" not in layout(x, y)["yaxis"] and layout(x, y)["yaxis"]["range"] == [2, 3]
+
+
+@pytest.mark.parametrize(
+    ("ends", "margin"),
+    [
+        ((-5, 17), 56),
+        ((-1500, 1500), 56),
+        ((13_000, 15_000), 77),  # 14,500
+        ((-29_000, -27_000), 77),  # −28,500
+        ((-105.001, -104.995), 77),  # −104.999
+        ((-105.0001, -104.9995), 98),  # −104.9999
+        ((0, 3e-5), 77),  # 0.000025
+        ((3e12, -3e12), 77),  # −2×10¹²
+    ],
+)
+def test_the_left_margin_grows_in_steps_to_fit_the_tick_labels(ends, margin):
+    assert layout(axis("x", (0, 1)), axis("y", ends))["margin"]["l"] == margin
+
+
+def test_the_markup_of_a_log_axis_takes_no_room():
+    assert layout(axis("x", (0, 1)), log_axis("y", -6, 6))["margin"]["l"] == 56
