@@ -126,6 +126,10 @@ def test_small_layouts(text, expected):
     np.testing.assert_equal(read(text).to_dict("list"), expected)
 
 
+def test_a_row_of_units_is_no_row_of_missing_values():
+    assert read("t,x\n-,-\n1,2\n3,4\n5,6\n").to_dict("list") == {"t": [1, 3, 5], "x": [2, 4, 6]}
+
+
 def test_time_zones_name_the_same_instants():
     times = read("t,x\n2024-03-31T01:30:00+01:00,1\n2024-03-31T03:30:00+02:00,2\n2024-03-31T02:30:00Z,3\n")["t"]
     assert times.diff().dropna().tolist() == [pd.Timedelta(hours=1)] * 2

@@ -44,7 +44,8 @@ def test_panels_lie_on_the_grid_with_their_own_axes_under_one_legend():
         (0, [0, 1, 2, 3], [0, 1, 2, 3], [], []),
         (2, [0, 1], [], [1], []),
         (4, [0, 1, 2, 3], [], [3], []),
-        (6, [0, 1, 2, 3], [2, 3], [], [2]),
+        (5, [0, 1, 2, 3], [3], [], [3]),
+        (7, [0, 1, 2, 3], [1, 2, 3], [], [1]),
     ],
 )
 def test_it_shows_the_players_step(frame, forwards, backwards, filter, smoother):

@@ -63,8 +63,9 @@ def test_figure_equations_exports_and_pin_share_one_result(settings, slow, monke
     assert computed == [settings, moved]
 
 
-def test_a_class_that_arrives_together_shares_one_result():
-    page, computed = counting_page()
+def test_a_class_that_arrives_together_shares_one_result_and_one_scene(monkeypatch):
+    (page, computed), encoded = counting_page(), []
+    monkeypatch.setattr(render, "encode", lambda scene: encoded.append(scene) or "{}")
     renderers = [Renderer() for _ in range(20)]
     threads = [threading.Thread(target=renderer.frame, args=(page, PUBLIC)) for renderer in renderers]
     with render.drawing():  # so that all wait for their turn
@@ -72,7 +73,7 @@ def test_a_class_that_arrives_together_shares_one_result():
             thread.start()
     for thread in threads:
         thread.join()
-    assert len({id(renderer.result(page, PUBLIC)) for renderer in renderers}) == len(computed) == 1
+    assert len({id(renderer.result(page, PUBLIC)) for renderer in renderers}) == len(computed) == len(encoded) == 1
 
 
 def test_the_worker_is_passed_over_only_while_results_are_read(monkeypatch):

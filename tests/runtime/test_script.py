@@ -1,9 +1,6 @@
 """The exported script."""
 
 import ast
-import io
-import subprocess
-import sys
 from collections import Counter
 
 import pandas as pd
@@ -11,7 +8,7 @@ import pytest
 
 from dashboard import explore
 from dashboard.data.export import as_csv
-from tests.topics.helpers import PRESETS
+from tests.topics.helpers import PRESETS, printed_by
 
 OTHER_WAYS = ["tracking?view=compare", "learning?fit=0", "norms?p=inf"]  # slow parts that are off, and ∞
 
@@ -27,12 +24,6 @@ def test_the_exported_script_reproduces_the_csv(link):
     # Two modules' functions of one name would meet in the script, where the later would replace the earlier.
     defined = Counter(node.name for node in ast.parse(view.script).body if hasattr(node, "name"))
     assert [name for name, count in defined.items() if count > 1] == []
-
-
-def printed_by(script, folder):
-    """The table that a script prints when it is run alone in `folder`."""
-    (folder / "script.py").write_text(script, "utf-8")
-    return pd.read_csv(io.BytesIO(subprocess.check_output([sys.executable, "script.py"], cwd=folder)))
 
 
 def test_the_exported_script_runs_alone(tmp_path):

@@ -1,11 +1,16 @@
 """What the tests of pages share."""
 
+import io
 import json
 import math
 import os
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from dashboard.notebook.view import View
 from dashboard.spec.links import State
@@ -48,6 +53,14 @@ def checked(view):
             assert any(np.isfinite(trace["x"]).any() and np.isfinite(trace["y"]).any() for trace in panel.traces)
     assert "nan" not in json.dumps(scene.notes).lower()
     return scene
+
+
+def printed_by(script, folder):
+    """The table that a script prints when it is run alone in `folder`, with this checkout as its gausslab."""
+    (folder / "script.py").write_text(script, "utf-8")
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+    printed = subprocess.check_output([sys.executable, "script.py"], cwd=folder, env=environment)
+    return pd.read_csv(io.BytesIO(printed))
 
 
 def random_value(kind, rng):

@@ -1,9 +1,6 @@
 """From a file to a fitted result: the hard cases that go the way of uploaded data, and outside files."""
 
-import io
 import json
-import subprocess
-import sys
 from urllib.parse import urlencode
 
 import numpy as np
@@ -17,7 +14,7 @@ from dashboard.runtime.script import as_script
 from dashboard.spec import links
 from dashboard.topics import PAGES
 from tests.outside import outside
-from tests.topics.helpers import checked, numbers
+from tests.topics.helpers import checked, numbers, printed_by
 
 TAKING_FILES = [path for path, page in PAGES.items() if page.own]
 WALK = np.random.default_rng(0).standard_normal((2, 300))
@@ -200,8 +197,7 @@ def test_names_stay_text_in_figures_scripts_and_spreadsheets(given, tmp_path, ro
     view = given("tracking", {"@t": range(rows), column: NOISY[:rows]}, name="a'); raise SystemExit(3) #.csv")
     assert "<" not in view.figure.layout.yaxis.title.text
     assert "1+1</script>" not in view.html()
-    (tmp_path / "script.py").write_text(as_script(view.page, view.settings), "utf-8")  # as the browser exports it
-    exported = pd.read_csv(io.BytesIO(subprocess.check_output([sys.executable, "script.py"], cwd=tmp_path)))
+    exported = printed_by(as_script(view.page, view.settings), tmp_path)  # as the browser exports it
     assert not any(name[0] in "=@" for name in exported)
     pd.testing.assert_frame_equal(exported, view.table)
 
