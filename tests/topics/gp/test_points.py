@@ -6,7 +6,7 @@ import pytest
 from dashboard import explore
 from dashboard.spec.page import Gesture
 from dashboard.topics.gp.points import FIVE
-from tests.topics.helpers import drawn
+from tests.topics.helpers import checked, view_of
 from tests.topics.test_axes import outside
 
 
@@ -34,9 +34,10 @@ def test_points_can_be_removed_to_the_last_and_added_again(link):
     additions = [Gesture("add", key, 0, x, y) for x, y in ((1, 0), (1, 0), (1, 2), (2, 2))]
     for gesture in removals + additions:
         settings = page.study(settings).touch(settings, gesture)
-        scene = drawn(page, settings)
+        view = view_of(page.path, settings)
+        scene = checked(view)
         panel = next(panel for panel in scene.panels if any(handles.editable for handles in panel.handles))
-        assert np.ptp(panel.layout["yaxis"]["range"]) > 1 and not outside(scene)
+        assert np.ptp(panel.layout["yaxis"]["range"]) > 1 and not outside(view)
     assert len(getattr(settings, key)) == page.kinds[key].fewest + 4
 
 
