@@ -18,7 +18,8 @@ def mean_text(mean: float, sd: float) -> str:
 
 def mean_tex(means: Array, sds: Array) -> str:
     """Return `means` (D,) as a column in LaTeX, each with the digits that its entry of `sds` (D,) calls for."""
-    entries = [rf"\text{{{mean_text(mean, sd)}}}" for mean, sd in zip(means, sds)]
+    texts = [mean_text(mean, sd).replace("−", "{-}") for mean, sd in zip(means, sds)]
+    entries = [rf"\mathrm{{{text}}}" for text in texts]
     if len(entries) == 1:
         return entries[0]
     return r"\begin{bmatrix}" + r"\\".join(entries) + r"\end{bmatrix}"

@@ -95,5 +95,5 @@ def test_a_file_gives_its_sample_moments_and_its_regression_line():
 def test_a_mean_far_from_zero_is_given_to_the_precision_of_its_standard_deviation():
     offsets = np.array([[3, 1], [-3, -1], [1, -3], [-1, 3]]) * 1e-4
     view = explore("covariance", data=pd.DataFrame(offsets + np.array([40.00123, -104.99893]), columns=["a", "b"]))
-    for text in (words(view), view.equations[0]):
-        assert "40.00123" in text and "−104.99893" in text
+    assert "Means 40.00123 and −104.99893;" in words(view)
+    assert "40.00123" in view.equations[0] and "{-}104.99893" in view.equations[0]

@@ -57,6 +57,11 @@ def test_em_reaches_the_published_variances_of_the_nile():
     assert len(formulas) == 2 and all(formula in view.hint for formula in formulas)
 
 
+def test_the_tracking_page_fits_the_same_published_variances():
+    (fit,) = explore("tracking?preset=nile").result.fitted.fits
+    assert (fit.order, fit.noise, fit.density) == pytest.approx((1, 15099, 1469.1), rel=1e-3)
+
+
 def test_the_likelihood_and_the_track_are_those_of_the_model_shown():
     view = explore("learning?preset=eight", sequences=3, length=20, missing=0.2, iterations=6, iteration=3)
     model, sequences = parameters(view), view.result.problem.sequences
