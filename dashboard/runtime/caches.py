@@ -7,8 +7,8 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 SCENES = 400  # kept for all viewers; most take 20 to 60 kB, and none over 600 kB
-RESULTS = 16  # kept for all viewers; most take under 1 MB, but one with many particles takes tens
-ROWS = 1_200_000  # of users' files whose results are kept, over all viewers
+RESULTS = 50  # kept for all viewers; most take under 0.3 MB, and the longest run with particles 1.3 MB
+ROWS = 1_200_000  # of users' files whose results are kept, over all viewers; a row takes about 100 bytes
 
 
 def is_public(settings: Any) -> bool:
