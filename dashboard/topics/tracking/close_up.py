@@ -26,10 +26,10 @@ class CloseUp(NamedTuple):
     information_form: Gaussian  # the same update as `step.filtered`, computed the other way
 
 
-def close_up(s: Settings) -> CloseUp:
+def close_up(settings: Settings) -> CloseUp:
     """Filter the run, and repeat the step at which the close-up's player stands."""
-    run = one_run(s, (KALMAN_FILTER,))
-    number, phase = close_up_step(s)
+    run = one_run(settings, (KALMAN_FILTER,))
+    number, phase = close_up_step(settings)
     time = number - 1
     if time == 0:
         previous, transition = run.model.start, None
@@ -52,7 +52,7 @@ def _update_in_information_form(step: Step, measured: Mask) -> Gaussian:
     return Gaussian.trusted(cov @ (weighted @ centred + precision @ predicted.mean), cov)
 
 
-def close_up_numbers(s: Settings, result: CloseUp) -> Numbers:
+def close_up_numbers(settings: Settings, result: CloseUp) -> Numbers:
     """The table's columns: each Gaussian of the step, the innovation and the gain. Matrices are listed row by row."""
     step = result.step
     table: Numbers = {"step": result.time + 1, "measurement": result.run.xs[result.time]}

@@ -38,10 +38,10 @@ class Gaussians(NamedTuple):
         return [self.previous, self.predicted, self.filtered]
 
 
-def draw_close_up(s: Settings, result: CloseUp) -> Scene:
+def draw_close_up(settings: Settings, result: CloseUp) -> Scene:
     """The Gaussians of this step so far, and their numbers. The axes hold still through its three phases."""
     label = f"Step {result.time + 1}: {result.phase.name.lower()}"
-    player = Player(close_up_frame(s), len(Phase) * s.steps, label, rate=1.2)
+    player = Player(close_up_frame(settings), len(Phase) * settings.steps, label, rate=1.2)
     previous, predicted, filtered = map(
         result.run.world.drawn_estimate, (result.previous, result.step.predicted, result.step.filtered)
     )
@@ -51,8 +51,8 @@ def draw_close_up(s: Settings, result: CloseUp) -> Scene:
 
     gaussians = Gaussians(previous, predicted, _likelihood(predicted, filtered), filtered)
     truth = result.run.world.drawn(result.run.states[result.time])
-    main_panel = _densities if space_of(s).axes == 1 else _ellipses
-    panels = [main_panel(s, result, gaussians, truth)]
+    main_panel = _densities if space_of(settings).axes == 1 else _ellipses
+    panels = [main_panel(settings, result, gaussians, truth)]
     notes_width = max(4.3, 0.9 * result.previous.size)  # a larger state has wider matrices
     return Scene(panels, _notes(result), columns=(5, notes_width), player=player, summary=label)
 
@@ -100,21 +100,21 @@ def _truth_marker(point: Array) -> Trace:
     return marks.dots(point, INK, "Truth", 11, symbol="diamond") | {"cliponaxis": False}
 
 
-def _densities(s: Settings, result: CloseUp, gaussians: Gaussians, truth: Array) -> Panel:
+def _densities(settings: Settings, result: CloseUp, gaussians: Gaussians, truth: Array) -> Panel:
     """The step on a line."""
     (x_range,) = _ranges(gaussians, [truth])
     traces = [
         marks.line(marks.bell(gaussian, x_range), style, name, fill=0.1)
         for gaussian, style, name in _shown_so_far(result, gaussians)
     ]
-    if s.truth:
+    if settings.truth:
         traces.append(_truth_marker(np.append(truth, 0)))
     narrowest = min(each.deviation[0] for each in gaussians.in_view())
     height = 0.44 / narrowest if narrowest > 0 else 0.44  # a little over the peak, 1 / (σ √2π)
-    return Panel("main", traces, layout(axis(space_of(s).axis_titles[0], x_range), axis("density", (0, height))))
+    return Panel("main", traces, layout(axis(space_of(settings).axis_titles[0], x_range), axis("density", (0, height))))
 
 
-def _ellipses(s: Settings, result: CloseUp, gaussians: Gaussians, truth: Array) -> Panel:
+def _ellipses(settings: Settings, result: CloseUp, gaussians: Gaussians, truth: Array) -> Panel:
     """The step in the plane."""
     shown = _shown_so_far(result, gaussians)
     traces = [marks.ellipse(gaussian, style, f"{name}, 95%", fill=0.1, points=129) for gaussian, style, name in shown]
@@ -123,26 +123,26 @@ def _ellipses(s: Settings, result: CloseUp, gaussians: Gaussians, truth: Array) 
             traces.append(marks.dots(gaussian.mean, style.color, size=8))
     if result.time > 0:
         traces.append(marks.arrow(gaussians.previous.mean, gaussians.predicted.mean, Style(PRIOR.color, width=1.5)))
-    measurement_traces, measurement_points = _measurement(s, result)
+    measurement_traces, measurement_points = _measurement(settings, result)
     if _has_reached(result, Phase.MEASURE):
         traces += measurement_traces
     if _has_reached(result, Phase.UPDATE):
         traces.append(marks.arrow(gaussians.predicted.mean, gaussians.filtered.mean, Style(POSTERIOR.color, width=1.5)))
-    if s.truth:
+    if settings.truth:
         traces.append(_truth_marker(truth))
-    x_axis, y_axis = map(axis, space_of(s).axis_titles, _ranges(gaussians, [*measurement_points, truth]))
+    x_axis, y_axis = map(axis, space_of(settings).axis_titles, _ranges(gaussians, [*measurement_points, truth]))
     return Panel("main", traces, layout(x_axis, y_axis, equal=True))
 
 
-def _measurement(s: Settings, result: CloseUp) -> tuple[list[Trace], list[Array]]:
+def _measurement(settings: Settings, result: CloseUp) -> tuple[list[Trace], list[Array]]:
     """The measurement as a point or a ray, and the points to keep in view. A linear sensor's is its likelihood."""
-    sensor, xs = SENSORS[s.sensor], result.run.xs[[result.time]]
+    sensor, xs = SENSORS[settings.sensor], result.run.xs[[result.time]]
     if not _is_measured(result) or _sensor_is_linear(result) or sensor.image_axes:
         return [], []
     if sensor.direction_only:
-        ray = np.vstack([sensor_position(s), measured_points(s, xs, distance=1000)])
+        ray = np.vstack([sensor_position(settings), measured_points(settings, xs, distance=1000)])
         return [marks.guide(ray.T, Style(LIKELIHOOD.color, width=1.4), "Measured bearing")], []
-    (point,) = measured_points(s, xs)
+    (point,) = measured_points(settings, xs)
     return [marks.dots(point, LIKELIHOOD.color, "Measurement", 12, symbol="x")], [point]
 
 

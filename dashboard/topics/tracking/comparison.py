@@ -27,19 +27,19 @@ class ManyRuns(NamedTuple):
     nees: dict[str, Array]  # (RUNS, T), of the whole state
 
 
-def many_runs(s: Settings, progress: Progress) -> ManyRuns:
+def many_runs(settings: Settings, progress: Progress) -> ManyRuns:
     """Simulate and track the runs. Each starts from its own draw of the prior, with the same occlusion and outliers."""
-    world, model = true_world(s), filter_model(s)
+    world, model = true_world(settings), filter_model(settings)
     means, nees = {}, {}
     with np.errstate(all="ignore"):
-        states, xs = simulate(world.model, s.steps, s.seed, RUNS)
-        xs = with_occlusion(s, with_outliers(s, xs))
-        for finished, key in enumerate(s.methods):
+        states, xs = simulate(world.model, settings.steps, settings.seed, RUNS)
+        xs = with_occlusion(settings, with_outliers(settings, xs))
+        for finished, key in enumerate(settings.methods):
             batch_means, batch_nees = [], []
             for batch in np.array_split(np.arange(RUNS), ESTIMATORS[key].batches):
                 first = int(batch[0])
-                progress((finished + first / RUNS) / len(s.methods))
-                estimate = estimate_states(s, model, xs[batch], (key,), s.seed + first)[key].states
+                progress((finished + first / RUNS) / len(settings.methods))
+                estimate = estimate_states(settings, model, xs[batch], (key,), settings.seed + first)[key].states
                 batch_means.append(world.drawn(estimate.mean))
                 batch_nees.append(diagnostics.nees(estimate, states[batch]))
             means[key] = np.concatenate(batch_means).astype(np.float32)
@@ -83,18 +83,18 @@ class Comparison(NamedTuple):
     band: tuple[float, float]  # holds a consistent estimator's mean NEES at 95% of the steps
 
 
-def compare(s: Settings, runs: ManyRuns | None) -> Comparison:
+def compare(settings: Settings, runs: ManyRuns | None) -> Comparison:
     """Each estimator's RMSE and mean NEES at each step, if the runs have been made."""
     averages = {}
     if runs is not None:
         averages = {key: _averages(runs.truth, runs.means[key], runs.nees[key]) for key in runs.means}
-    state_size = true_world(s).model.start.size
+    state_size = true_world(settings).model.start.size
     return Comparison(runs, averages, state_size, diagnostics.chi2_band(state_size, RUNS))
 
 
-def comparison_numbers(s: Settings, result: Comparison) -> Numbers:
+def comparison_numbers(settings: Settings, result: Comparison) -> Numbers:
     """The table's columns: the averages over the runs, at each step."""
-    table: Numbers = {"step": np.arange(1, s.steps + 1), "NEES band": result.band}
+    table: Numbers = {"step": np.arange(1, settings.steps + 1), "NEES band": result.band}
     for key, averages in result.averages.items():
         table[f"{key} RMSE"] = averages.rmse
         table[f"{key} NEES"] = averages.nees

@@ -25,16 +25,16 @@ class Estimate(NamedTuple):
 
 
 def estimate_states(
-    s: Settings, model: StateSpaceModel, xs: Array, methods: tuple[str, ...], seed: int
+    settings: Settings, model: StateSpaceModel, xs: Array, methods: tuple[str, ...], seed: int
 ) -> dict[str, Estimate]:
     """The estimate of each of `methods`, by key, from measurements (..., T, M). A forward pass is run only once."""
     filter_runs, estimates = {}, {}
     for key in methods:
         estimator = ESTIMATORS[key]
         if estimator.run_filter not in filter_runs:
-            filter_runs[estimator.run_filter] = estimator.run_filter(s, model, xs, seed)
+            filter_runs[estimator.run_filter] = estimator.run_filter(settings, model, xs, seed)
         filter_run = filter_runs[estimator.run_filter]
-        estimates[key] = Estimate(estimator.states(s, filter_run), filter_run)
+        estimates[key] = Estimate(estimator.states(settings, filter_run), filter_run)
     return estimates
 
 
@@ -48,17 +48,19 @@ class Run(NamedTuple):
     estimates: dict[str, Estimate]
 
 
-def one_run(s: Settings, methods: tuple[str, ...] | None = None) -> Run:
+def one_run(settings: Settings, methods: tuple[str, ...] | None = None) -> Run:
     """Simulate the world, and track its measurements with each of `methods`: by default, those that are chosen."""
     if methods is None:
-        methods = s.methods
-    world, states, xs = simulated_run(s)
+        methods = settings.methods
+    world, states, xs = simulated_run(settings)
     if not (abs(states) < 1e100).all():
         raise ValueError("This model's state grows without bound, so it cannot be simulated for so many steps.")
-    xs = with_occlusion(s, with_outliers(s, xs))
-    model = filter_model(s)
-    model = replace(model, initial=MOTIONS[s.motion].filter_prior(model.start, s.seed + PRIOR_SEED_OFFSET))
-    return Run(world, model, states, xs, estimate_states(s, model, xs, methods, s.seed))
+    xs = with_occlusion(settings, with_outliers(settings, xs))
+    model = filter_model(settings)
+    model = replace(
+        model, initial=MOTIONS[settings.motion].filter_prior(model.start, settings.seed + PRIOR_SEED_OFFSET)
+    )
+    return Run(world, model, states, xs, estimate_states(settings, model, xs, methods, settings.seed))
 
 
 class Score(NamedTuple):
@@ -85,9 +87,9 @@ def scores(run: Run) -> dict[str, Score]:
     return scored
 
 
-def run_numbers(s: Settings, run: Run) -> Numbers:
+def run_numbers(settings: Settings, run: Run) -> Numbers:
     """The table's columns: every measurement, state and estimate at every step, and then each estimator's score."""
-    table: Numbers = {"step": np.arange(1, s.steps + 1)}
+    table: Numbers = {"step": np.arange(1, settings.steps + 1)}
     for i, column in enumerate(run.xs.T, 1):
         table[f"measurement {i}"] = column
     for i, column in enumerate(run.states.T, 1):

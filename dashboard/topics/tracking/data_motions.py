@@ -1,6 +1,6 @@
 """The motions on offer for a user's data. To add one, add a record to DATA_MOTIONS.
 
-Here `s` is the page's settings. They list these records, so this file cannot import their class.
+The page's Settings list these records, so this file cannot import that class, and types `settings` as Any.
 """
 
 from collections.abc import Callable
@@ -45,21 +45,21 @@ class Fitted(NamedTuple):
     left_out: Mask  # (N,), whether each row is left out as an outlier
 
 
-def _tracks_with_fitted_noise(s: Any, fitted: Fitted, times: Array) -> list[Track]:
+def _tracks_with_fitted_noise(settings: Any, fitted: Fitted, times: Array) -> list[Track]:
     """Each column is tracked alone, at the data's own times."""
     series = fitted.series
     values = np.where(fitted.left_out[:, None], np.nan, series.values)
     values = np.pad(values, ((0, len(times) - len(values)), (0, 0)), constant_values=np.nan)  # for the forecast
     tracks = []
     for column, fit in zip(values.T, fitted.fits):
-        density, noise = s.process_factor * fit.density, s.noise_factor**2 * fit.noise
+        density, noise = settings.process_factor * fit.density, settings.noise_factor**2 * fit.noise
         tracks.append(track(Series(times, column, fit.order, series.starts), density, noise))
     return tracks
 
 
-def _tracks_with_learned_model(s: Any, fitted: Fitted, times: Array) -> list[Track]:
+def _tracks_with_learned_model(settings: Any, fitted: Fitted, times: Array) -> list[Track]:
     """The columns are tracked together, at the equal steps at which the model was learned."""
-    model = unflattened(s.learned, s.process_factor, s.noise_factor**2)
+    model = unflattened(settings.learned, settings.process_factor, settings.noise_factor**2)
     grid = on_equal_steps(fitted.series)
     prior, transition, measurement = model.linear_parts("tracking")
     rows, columns = fitted.series.values.shape

@@ -52,23 +52,23 @@ def _estimators(keys: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(line for key in keys for line in ESTIMATORS[key].equations))
 
 
-def run_equations(s: Settings, run: Run) -> list[str]:
+def run_equations(settings: Settings, run: Run) -> list[str]:
     """The model that the estimators use, and the steps of those that are shown."""
-    lines = [*MOTIONS[s.motion].equations(s), *_model(run.model)]
-    if SENSORS[s.sensor].equation:
-        lines.append(SENSORS[s.sensor].equation)
+    lines = [*MOTIONS[settings.motion].equations(settings), *_model(run.model)]
+    if SENSORS[settings.sensor].equation:
+        lines.append(SENSORS[settings.sensor].equation)
     lines += _estimators(run.estimates)
     if not is_linear(run.model) and any(isinstance(each.filter_run, FilterRun) for each in run.estimates.values()):
         lines.append(LINEARISING)
     return [*lines, OTHER_NOTATION]
 
 
-def close_up_equations(s: Settings, result: CloseUp) -> list[str]:
+def close_up_equations(settings: Settings, result: CloseUp) -> list[str]:
     """The model and the filter."""
-    return run_equations(s, result.run)
+    return run_equations(settings, result.run)
 
 
-def comparison_equations(s: Settings, result: Comparison) -> list[str]:
+def comparison_equations(settings: Settings, result: Comparison) -> list[str]:
     """NEES and its band."""
     low, high = result.band
     return [
@@ -78,15 +78,15 @@ def comparison_equations(s: Settings, result: Comparison) -> list[str]:
     ]
 
 
-def own_data_equations(s: Settings, result: Tracked) -> list[str]:
+def own_data_equations(settings: Settings, result: Tracked) -> list[str]:
     """The learned model, or else each column's fitted one; then the filter and the smoother."""
     candidate = result.fitted.candidate
     if candidate is None:
-        lines = _model(unflattened(s.learned, s.process_factor, s.noise_factor**2))
+        lines = _model(unflattened(settings.learned, settings.process_factor, settings.noise_factor**2))
     else:
         lines = [
-            rf"{candidate.equation},\qquad q={tex(s.process_factor * fit.density)},"
-            rf"\quad\Sigma_m={tex(s.noise_factor**2 * fit.noise)}"
+            rf"{candidate.equation},\qquad q={tex(settings.process_factor * fit.density)},"
+            rf"\quad\Sigma_m={tex(settings.noise_factor**2 * fit.noise)}"
             for fit in result.fitted.fits
         ]
     return [*lines, *_estimators([KALMAN_SMOOTHER]), OTHER_NOTATION]

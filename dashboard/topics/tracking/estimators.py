@@ -1,6 +1,6 @@
 """The filters and smoothers of a simulated run. To add one, add a record to ESTIMATORS, and its style to plot/theme.py.
 
-Here `s` is the page's settings. They list these records, so this file cannot import their class.
+The page's Settings list these records, so this file cannot import that class, and types `settings` as Any.
 """
 
 from collections.abc import Callable
@@ -39,21 +39,21 @@ SIGMA_POINTS = (
 )
 
 
-def _extended_filter(s: Any, model: StateSpaceModel, xs: Array, seed: int) -> FilterRun:
+def _extended_filter(settings: Any, model: StateSpaceModel, xs: Array, seed: int) -> FilterRun:
     return kalman_filter(model, xs, Taylor())
 
 
-def _iterated_filter(s: Any, model: StateSpaceModel, xs: Array, seed: int) -> FilterRun:
+def _iterated_filter(settings: Any, model: StateSpaceModel, xs: Array, seed: int) -> FilterRun:
     return kalman_filter(model, xs, Taylor(ITERATIONS))
 
 
-def _unscented_filter(s: Any, model: StateSpaceModel, xs: Array, seed: int) -> FilterRun:
-    return kalman_filter(model, xs, Unscented(s.a0))
+def _unscented_filter(settings: Any, model: StateSpaceModel, xs: Array, seed: int) -> FilterRun:
+    return kalman_filter(model, xs, Unscented(settings.a0))
 
 
-def _bootstrap_filter(s: Any, model: StateSpaceModel, xs: Array, seed: int) -> ParticleRun:
+def _bootstrap_filter(settings: Any, model: StateSpaceModel, xs: Array, seed: int) -> ParticleRun:
     is_one_run = xs.ndim == 2  # the particles of many runs are never drawn
-    return particle_filter(model, xs, s.particles, seed, keep=PARTICLES_DRAWN if is_one_run else 0)
+    return particle_filter(model, xs, settings.particles, seed, keep=PARTICLES_DRAWN if is_one_run else 0)
 
 
 class Estimator(NamedTuple):
@@ -66,7 +66,7 @@ class Estimator(NamedTuple):
     # Its forward pass, from the settings, a model, measurements (..., T, M) and a seed. Estimators may share one.
     run_filter: Callable[[Any, StateSpaceModel, Array, int], FilterRun | ParticleRun]
     # Its estimates (..., T, D), from the settings and the result of that pass.
-    states: Callable[[Any, Any], Gaussian] = lambda s, run: run.filtered
+    states: Callable[[Any, Any], Gaussian] = lambda settings, run: run.filtered
     settings: tuple[str, ...] = ()  # those that only some estimators read, and whose controls it brings into view
     runs_backwards: bool = False  # it has a backward pass over the whole run, which the player shows
     linear_name: str = ""  # its name on a linear model, if that differs
@@ -90,7 +90,7 @@ ESTIMATORS = {
         style=METHODS["smoother"],
         equations=(PREDICT, UPDATE, RTS_SMOOTHER),
         run_filter=_extended_filter,
-        states=lambda s, run: smooth(run),
+        states=lambda settings, run: smooth(run),
         runs_backwards=True,
     ),
     "ukf": Estimator(
@@ -108,7 +108,7 @@ ESTIMATORS = {
         style=METHODS["uks"],
         equations=(PREDICT, UPDATE, RTS_SMOOTHER, SIGMA_POINTS),
         run_filter=_unscented_filter,
-        states=lambda s, run: smooth(run),
+        states=lambda settings, run: smooth(run),
         settings=("a0",),
         runs_backwards=True,
         linear_equivalent="smoother",
@@ -151,7 +151,7 @@ ESTIMATORS = {
             r"\text{, which is the RTS smoother run back from step }t+\text{lag}",
         ),
         run_filter=_extended_filter,
-        states=lambda s, run: smooth(run, s.lag),
+        states=lambda settings, run: smooth(run, settings.lag),
         settings=("lag",),
     ),
 }

@@ -1,6 +1,6 @@
 """The motions of a simulated run. To add one, add a record to MOTIONS.
 
-Here `s` is the page's settings. They list these records, so this file cannot import their class.
+The page's Settings list these records, so this file cannot import that class, and types `settings` as Any.
 """
 
 from collections.abc import Callable
@@ -85,26 +85,30 @@ class Motion(NamedTuple):
         """Whether it can move both on a line and in the plane."""
         return len(self.states) > 1
 
-    def space(self, s: Any) -> Space:
+    def space(self, settings: Any) -> Space:
         """The space with as many axes as the settings ask for, or else its only one."""
         for space in self.states:
-            if space.axes == int(s.axes):
+            if space.axes == int(settings.axes):
                 return space
         return next(iter(self.states))
 
-    def world(self, s: Any, process_factor: float, noise_factor: float) -> World:
+    def world(self, settings: Any, process_factor: float, noise_factor: float) -> World:
         """The model, with factors on the process noise's covariance and on the measurement noise's sd."""
-        space = self.space(s)
+        space = self.space(settings)
         axes, variables = space.axes, self.states[space]
         start = np.array([variable.start for variable in variables], float)
-        prior_sd = s.initial_sd * np.array([variable.prior_sd for variable in variables])
+        prior_sd = settings.initial_sd * np.array([variable.prior_sd for variable in variables])
         setup = SensorSetup(
-            (s.sensor_x, s.sensor_y), noise_factor * s.noise, noise_factor * s.bearing_noise, axes, len(start)
+            (settings.sensor_x, settings.sensor_y),
+            noise_factor * settings.noise,
+            noise_factor * settings.bearing_noise,
+            axes,
+            len(start),
         )
         model = StateSpaceModel(
             Gaussian(start, np.diag(prior_sd**2)),
-            _cached_transition(self.transition, process_factor * s.process, axes),
-            SENSORS[s.sensor].model(setup),
+            _cached_transition(self.transition, process_factor * settings.process, axes),
+            SENSORS[settings.sensor].model(setup),
         )
         projection = np.array(space.projection) if space.projection else np.eye(axes, len(start))
         return World(model, projection, np.zeros(axes))
@@ -113,9 +117,9 @@ class Motion(NamedTuple):
         """The prior with its mean drawn from it, so that the filter starts as far from the truth as it expects to."""
         return Gaussian.trusted(prior.sample(1, seed)[0], prior.cov)
 
-    def equations(self, s: Any) -> list[str]:
+    def equations(self, settings: Any) -> list[str]:
         """The state vector and the law of motion, in LaTeX."""
-        names = r",\ ".join(rf"\text{{{variable.name}}}" for variable in self.states[self.space(s)])
+        names = r",\ ".join(rf"\text{{{variable.name}}}" for variable in self.states[self.space(settings)])
         return [rf"w_t=({names})^\top", self.equation]
 
 
@@ -131,14 +135,14 @@ class LearnedMotion(NamedTuple):
         """No: the model's size decides."""
         return False
 
-    def space(self, s: Any) -> Space:
+    def space(self, settings: Any) -> Space:
         """A line or a plane, as the model measures one value or two."""
-        space = LINE if PARAMETER_COUNTS[len(s.learned)] == 1 else PLANE
+        space = LINE if PARAMETER_COUNTS[len(settings.learned)] == 1 else PLANE
         return space._replace(sensors=("position",))
 
-    def world(self, s: Any, process_factor: float, noise_factor: float) -> World:
+    def world(self, settings: Any, process_factor: float, noise_factor: float) -> World:
         """The model, with factors as in `Motion.world`. Its states are drawn as its sensor measures them."""
-        model = unflattened(s.learned, process_factor, noise_factor**2)
+        model = unflattened(settings.learned, process_factor, noise_factor**2)
         _, _, measurement = model.linear_parts("tracking")
         return World(model, measurement.matrix, measurement.offset)
 
@@ -146,7 +150,7 @@ class LearnedMotion(NamedTuple):
         """The prior as it was learned."""
         return prior
 
-    def equations(self, s: Any) -> list[str]:
+    def equations(self, settings: Any) -> list[str]:
         """None: there is no law behind its matrices."""
         return []
 

@@ -56,15 +56,15 @@ def _likeliest(choices: dict[Candidate, list[Series]], progress: Progress) -> Ca
     return best
 
 
-def fit_data(s: Settings, progress: Progress) -> Fitted:
+def fit_data(settings: Settings, progress: Progress) -> Fitted:
     """Each column's noise levels by maximum likelihood, under the likeliest of the chosen motion's candidates."""
-    assert s.data
-    series, candidates = time_series_of(s.data), DATA_MOTIONS[s.data_motion].candidates
+    assert settings.data
+    series, candidates = time_series_of(settings.data), DATA_MOTIONS[settings.data_motion].candidates
     rows, column_count = series.values.shape
     left_out = np.zeros(rows, bool)
     if not candidates:
         return Fitted(series, None, [], left_out)
-    rounds = ROBUST_ROUNDS if s.robust else 1
+    rounds = ROBUST_ROUNDS if settings.robust else 1
 
     def report(finished_fits: int, share: float) -> None:
         progress((finished_fits + share) / (rounds * column_count))
@@ -103,22 +103,22 @@ class Tracked(NamedTuple):
     innovation_count: int
 
 
-def _forecast_times(s: Settings, series: TimeSeries) -> Array:
-    """Equally spaced times after the last row, which go on for `s.ahead` percent of the last track's duration."""
+def _forecast_times(settings: Settings, series: TimeSeries) -> Array:
+    """Equally spaced times after the last row, which go on for `ahead` percent of the last track's duration."""
     duration = series.times[-1] - series.times[series.starts[-1]]
-    intervals = s.ahead / 100 * duration / series.interval
+    intervals = settings.ahead / 100 * duration / series.interval
     count = min(int(np.ceil(intervals - 1e-9)), FORECAST_STEPS)
     stride = max(1, round(intervals / FORECAST_STEPS))
-    if DATA_MOTIONS[s.data_motion].is_learned:  # its matrices are those of one interval
+    if DATA_MOTIONS[settings.data_motion].is_learned:  # its matrices are those of one interval
         stride = 1
     return series.times[-1] + series.interval * stride * np.arange(1, count + 1)
 
 
-def track_data(s: Settings, fitted: Fitted) -> Tracked:
+def track_data(settings: Settings, fitted: Fitted) -> Tracked:
     """Filter and smooth, through the data and on into the forecast, and sum up the innovations."""
     series = fitted.series
-    times = np.append(series.times, _forecast_times(s, series))
-    tracks = DATA_MOTIONS[s.data_motion].tracks(s, fitted, times)
+    times = np.append(series.times, _forecast_times(settings, series))
+    tracks = DATA_MOTIONS[settings.data_motion].tracks(settings, fitted, times)
     outliers = fitted.left_out | _outliers_in_any(tracks, len(series.times))
 
     innovations = np.concatenate([each.innovations[~np.isnan(each.innovations)] for each in tracks])
@@ -130,10 +130,10 @@ def track_data(s: Settings, fitted: Fitted) -> Tracked:
     return Tracked(fitted, times, tracks, outliers, rms, autocorrelation, len(innovations))
 
 
-def tracked_numbers(s: Settings, result: Tracked) -> Numbers:
+def tracked_numbers(settings: Settings, result: Tracked) -> Numbers:
     """The table's columns: the file's rows in their own order, and then the forecast."""
-    assert s.data
-    data, series = s.data, result.fitted.series
+    assert settings.data
+    data, series = settings.data, result.fitted.series
     forecast_rows = np.arange(data.rows, len(result.times))
     in_file_order = np.append(np.argsort(series.order), forecast_rows)
     table: Numbers = {data.roles.along or "row": data.stamps(result.times[forecast_rows])}

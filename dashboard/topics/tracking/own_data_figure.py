@@ -22,10 +22,10 @@ SMOOTHER = ESTIMATORS[KALMAN_SMOOTHER].style._replace(width=2.4)
 FORECAST = Style(PINK, "dash")
 
 
-def draw_own_data(s: Settings, result: Tracked) -> Scene:
+def draw_own_data(settings: Settings, result: Tracked) -> Scene:
     """The track, the fitted noise levels, and the check of the innovations."""
-    assert s.data
-    series, x_label = result.fitted.series, as_label(s.data.x_label)
+    assert settings.data
+    series, x_label = result.fitted.series, as_label(settings.data.x_label)
     grid, rows = ("main notes", "main side"), (0, 1)
     if _suits_a_plane(series):
         panels = [_in_plane(result)]
@@ -36,7 +36,7 @@ def draw_own_data(s: Settings, result: Tracked) -> Scene:
         grid, rows = ("main notes", "second side"), (1, 1)
     panels.append(_innovations(result, x_label))
     summary = f"innovations {fixed(result.innovation_rms)} times their expected size"
-    return Scene(panels, _notes(s, result), grid, columns=(5, 3.3), rows=rows, summary=summary)
+    return Scene(panels, _notes(settings, result), grid, columns=(5, 3.3), rows=rows, summary=summary)
 
 
 def _suits_a_plane(series: TimeSeries) -> bool:
@@ -141,22 +141,27 @@ def _innovations(result: Tracked, x_label: str) -> Panel:
     return Panel("side", traces, layout(axis(x_label, x_range), y_axis, "95% belong in the band"))
 
 
-def _notes(s: Settings, result: Tracked) -> list[Note]:
-    assert s.data
+def _notes(settings: Settings, result: Tracked) -> list[Note]:
+    assert settings.data
     series, candidate, fits, _ = result.fitted
-    notes = [heading(s.data.name)]
+    notes = [heading(settings.data.name)]
     text, is_warning = _model_check(result)
     if candidate is None:
         text = "With the learned model. " + text
     else:
-        head = (f"{candidate.name}, fitted", "Noise sd", "Σₘ", "q " + candidate.density_unit.format(time=s.data.x_unit))
+        head = (
+            f"{candidate.name}, fitted",
+            "Noise sd",
+            "Σₘ",
+            "q " + candidate.density_unit.format(time=settings.data.x_unit),
+        )
         rows = [
             [label, number(np.sqrt(fit.noise), 4), number(fit.noise, 5), number(fit.density, 5)]
             for label, fit in zip(series.labels, fits)
         ]
         notes.append(table(head, rows))
     notes.append(sentence(text, warning=is_warning))
-    if (s.noise_factor, s.process_factor) != (1, 1):
+    if (settings.noise_factor, settings.process_factor) != (1, 1):
         notes.append(sentence("The sliders have moved the filter away from the fitted levels."))
     return notes
 

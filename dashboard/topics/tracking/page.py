@@ -24,37 +24,37 @@ from dashboard.topics.tracking.timeline import with_players_together
 from dashboard.topics.tracking.units import in_new_units
 
 
-def touch(s: Settings, gesture: Gesture) -> Settings:
+def touch(settings: Settings, gesture: Gesture) -> Settings:
     """The settings after a gesture on a player, the sensor, an end of the occlusion, or a measurement."""
-    if gesture.kind == "seek" and s.view == "step":
-        return changed(s, moment=gesture.index)
+    if gesture.kind == "seek" and settings.view == "step":
+        return changed(settings, moment=gesture.index)
     if gesture.kind == "seek":
-        return changed(s, step=gesture.index)
+        return changed(settings, step=gesture.index)
     if gesture.target == "sensor":
-        return changed(s, sensor_x=gesture.x, sensor_y=gesture.y)
+        return changed(settings, sensor_x=gesture.x, sensor_y=gesture.y)
     if gesture.target == "gap":
-        return _with_occlusion_end_moved(s, gesture)
-    return _with_measurement_moved(s, gesture)
+        return _with_occlusion_end_moved(settings, gesture)
+    return _with_measurement_moved(settings, gesture)
 
 
-def _with_occlusion_end_moved(s: Settings, gesture: Gesture) -> Settings:
+def _with_occlusion_end_moved(settings: Settings, gesture: Gesture) -> Settings:
     """Handle 0 stands half a step before the first occluded step, and handle 1 half a step after the last."""
-    steps, dragged_to = occluded_steps(s), round(gesture.x + 0.5)
+    steps, dragged_to = occluded_steps(settings), round(gesture.x + 0.5)
     start, stop = steps.start, steps.stop
     if gesture.index == 0:
         earliest = max(1, stop - LONGEST_OCCLUSION)
         start = min(max(dragged_to, earliest), stop - 1)
     else:
         stop = max(dragged_to, start + 1)
-    return changed(s, gap_start=start, gap_length=stop - start)
+    return changed(settings, gap_start=start, gap_length=stop - start)
 
 
-def _with_measurement_moved(s: Settings, gesture: Gesture) -> Settings:
+def _with_measurement_moved(settings: Settings, gesture: Gesture) -> Settings:
     """The dragged measurement becomes an outlier, in place of any that its step had."""
     step = gesture.index + 1
-    (shift,) = outlier_shifts(s, simulated_run(s).xs[[gesture.index]], np.array([[gesture.x, gesture.y]]))
-    others = [row for row in s.outliers if row[0] != step]
-    return changed(s, outliers=[*others, (step, *shift)])
+    (shift,) = outlier_shifts(settings, simulated_run(settings).xs[[gesture.index]], np.array([[gesture.x, gesture.y]]))
+    others = [row for row in settings.outliers if row[0] != step]
+    return changed(settings, outliers=[*others, (step, *shift)])
 
 
 def follow(before: Settings, after: Settings) -> Settings:
@@ -62,15 +62,15 @@ def follow(before: Settings, after: Settings) -> Settings:
     return in_new_units(before, with_players_together(before, after))
 
 
-def kept_at_reset(s: Settings) -> dict[str, Any]:
+def kept_at_reset(settings: Settings) -> dict[str, Any]:
     """The settings that hold a model from the learning page, and that put it to use if it is in use."""
-    if not has_learned_model(s):
+    if not has_learned_model(settings):
         return {}
-    kept: dict[str, Any] = {"learned": s.learned}
-    if MOTIONS[s.motion].is_learned:
-        kept |= {"motion": s.motion, "sensor": s.sensor}
-    if DATA_MOTIONS[s.data_motion].is_learned:
-        kept["data_motion"] = s.data_motion
+    kept: dict[str, Any] = {"learned": settings.learned}
+    if MOTIONS[settings.motion].is_learned:
+        kept |= {"motion": settings.motion, "sensor": settings.sensor}
+    if DATA_MOTIONS[settings.data_motion].is_learned:
+        kept["data_motion"] = settings.data_motion
     return kept
 
 

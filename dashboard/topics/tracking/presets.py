@@ -8,24 +8,24 @@ from dashboard.topics.tracking.sensors import SENSORS
 from dashboard.topics.tracking.settings import Settings
 
 
-def general_hint(s: Settings) -> str:
+def general_hint(settings: Settings) -> str:
     """What can be done in the view that is shown. It is true at any settings."""
-    if s.data:
-        return DATA_MOTIONS[s.data_motion].hint
-    if s.view == "step":
+    if settings.data:
+        return DATA_MOTIONS[settings.data_motion].hint
+    if settings.view == "step":
         return "Step through prediction, measurement and update, each with its numbers."
-    if s.view == "compare":
+    if settings.view == "compare":
         return "One run can be lucky. Over 200, see which filter's covariance matches its errors."
-    if MOTIONS[s.motion].hint:
-        return MOTIONS[s.motion].hint
-    dragged = "the sensor or a measurement" if SENSORS[s.sensor].is_movable else "a measurement"
+    if MOTIONS[settings.motion].hint:
+        return MOTIONS[settings.motion].hint
+    dragged = "the sensor or a measurement" if SENSORS[settings.sensor].is_movable else "a measurement"
     return f"Drag {dragged}, or press play. Changing the filter's settings never changes the data."
 
 
-def occlusion_hint(s: Settings) -> str:
+def occlusion_hint(settings: Settings) -> str:
     """The occlusion preset's hint. The smoother's band closes only where there are measurements on both sides."""
-    if not 1 < s.gap_start < s.gap_start + s.gap_length <= s.steps:
-        return general_hint(s)
+    if not 1 < settings.gap_start < settings.gap_start + settings.gap_length <= settings.steps:
+        return general_hint(settings)
     return "Drag the ends of the occlusion. The filter's band grows to the end; the smoother's closes from both sides."
 
 

@@ -15,14 +15,14 @@ from dashboard.topics.tracking.simulation import occluded_steps
 OCCLUSION_COLOR = VIOLET
 
 
-def step_axis(s: Settings) -> dict[str, Any]:
+def step_axis(settings: Settings) -> dict[str, Any]:
     """The horizontal axis of a panel that shows each step."""
-    return axis("step", (0, s.steps + 1))
+    return axis("step", (0, settings.steps + 1))
 
 
-def occlusion_marks(s: Settings, low: float, high: float) -> tuple[list[Trace], list[Handles]]:
+def occlusion_marks(settings: Settings, low: float, high: float) -> tuple[list[Trace], list[Handles]]:
     """The occlusion on a step axis, as a band from `low` to `high`, and the handles at its ends. Both may be empty."""
-    steps = occluded_steps(s)
+    steps = occluded_steps(settings)
     if not steps:
         return [], []
     ends = np.array([steps.start, steps.stop]) - 0.5

@@ -17,38 +17,38 @@ LONGEST_OCCLUSION = 100
 LIVE_ROWS = 200_000  # of a file, up to which the sliders filter it again
 
 
-def has_learned_model(s: "Settings") -> bool:
+def has_learned_model(settings: "Settings") -> bool:
     """Whether the learning page has sent a model."""
-    return len(s.learned) in PARAMETER_COUNTS
+    return len(settings.learned) in PARAMETER_COUNTS
 
 
-def space_of(s: "Settings") -> Space:
+def space_of(settings: "Settings") -> Space:
     """The line or the plane in which the chosen motion is drawn."""
-    return MOTIONS[s.motion].space(s)
+    return MOTIONS[settings.motion].space(settings)
 
 
-def _on_offer(s: "Settings", motions: Mapping[str, Motion | LearnedMotion | DataMotion]) -> list[str]:
-    return [key for key, motion in motions.items() if has_learned_model(s) or not motion.is_learned]
+def _on_offer(settings: "Settings", motions: Mapping[str, Motion | LearnedMotion | DataMotion]) -> list[str]:
+    return [key for key, motion in motions.items() if has_learned_model(settings) or not motion.is_learned]
 
 
-def _is_built_in(s: "Settings") -> bool:
-    return not MOTIONS[s.motion].is_learned
+def _is_built_in(settings: "Settings") -> bool:
+    return not MOTIONS[settings.motion].is_learned
 
 
-def _sensor_is_movable(s: "Settings") -> bool:
-    return SENSORS[s.sensor].is_movable
+def _sensor_is_movable(settings: "Settings") -> bool:
+    return SENSORS[settings.sensor].is_movable
 
 
 def _sensor_reads(setting: str) -> Callable[["Settings"], bool]:
-    return lambda s: _is_built_in(s) and setting in SENSORS[s.sensor].noise_settings
+    return lambda settings: _is_built_in(settings) and setting in SENSORS[settings.sensor].noise_settings
 
 
 def _an_estimator_reads(setting: str) -> Callable[["Settings"], bool]:
-    return lambda s: any(setting in ESTIMATORS[key].settings for key in s.methods)
+    return lambda settings: any(setting in ESTIMATORS[key].settings for key in settings.methods)
 
 
-def _is_quick_to_filter(s: "Settings") -> bool:
-    return s.data is None or s.data.rows <= LIVE_ROWS
+def _is_quick_to_filter(settings: "Settings") -> bool:
+    return settings.data is None or settings.data.rows <= LIVE_ROWS
 
 
 @dataclass(frozen=True)
@@ -60,15 +60,15 @@ class Settings:
     # The simulated world.
     learned: Rows = Table("Learned parameters", {"value": (-1e99, 1e99)}, 0, max(PARAMETER_COUNTS)).at(())
     motion: str = Choice(
-        "Motion", {key: motion.label for key, motion in MOTIONS.items()}, lambda s: _on_offer(s, MOTIONS)
+        "Motion", {key: motion.label for key, motion in MOTIONS.items()}, lambda settings: _on_offer(settings, MOTIONS)
     ).at("turning")
     axes: str = Choice(
-        "Dimensions", {"1": "1-D", "2": "2-D"}, when=lambda s: MOTIONS[s.motion].has_choice_of_axes()
+        "Dimensions", {"1": "1-D", "2": "2-D"}, when=lambda settings: MOTIONS[settings.motion].has_choice_of_axes()
     ).at("2")
     sensor: str = Choice(
         "Sensor",
         {key: sensor.label for key, sensor in SENSORS.items()},
-        lambda s: space_of(s).sensors,
+        lambda settings: space_of(settings).sensors,
         when=_is_built_in,
     ).at("range_bearing")
     bearing_noise: float = LogSlider(
@@ -136,7 +136,11 @@ class Settings:
     # A user's data.
     data: Dataset | None = Data().at(None)
     data_motion: str = Choice(
-        "Motion", {key: motion.label for key, motion in DATA_MOTIONS.items()}, lambda s: _on_offer(s, DATA_MOTIONS)
+        "Motion",
+        {key: motion.label for key, motion in DATA_MOTIONS.items()},
+        lambda settings: _on_offer(settings, DATA_MOTIONS),
     ).at("auto")
     ahead: int = Slider("Forecast, % of the record", 0, 50, 1, when=_is_quick_to_filter).at(10)
-    robust: bool = Toggle("Leave the outliers out", when=lambda s: not DATA_MOTIONS[s.data_motion].is_learned).at(False)
+    robust: bool = Toggle(
+        "Leave the outliers out", when=lambda settings: not DATA_MOTIONS[settings.data_motion].is_learned
+    ).at(False)

@@ -21,41 +21,41 @@ class Phase(IntEnum):
     UPDATE = 2
 
 
-def passes(s: Settings) -> tuple[str, ...]:
+def passes(settings: Settings) -> tuple[str, ...]:
     """The names of the run player's passes through the steps."""
-    if any(ESTIMATORS[key].runs_backwards for key in s.methods):
+    if any(ESTIMATORS[key].runs_backwards for key in settings.methods):
         return ("Forwards", "Backwards")
     return ("Forwards",)
 
 
-def run_frame(s: Settings) -> int:
+def run_frame(settings: Settings) -> int:
     """The frame that the run shows."""
-    return min(s.step, len(passes(s)) * s.steps)
+    return min(settings.step, len(passes(settings)) * settings.steps)
 
 
-def run_step(s: Settings) -> int:
+def run_step(settings: Settings) -> int:
     """The step that the run shows, from 1, or 0 for the whole run."""
-    frame = run_frame(s)
-    return frame if frame <= s.steps else 2 * s.steps + 1 - frame
+    frame = run_frame(settings)
+    return frame if frame <= settings.steps else 2 * settings.steps + 1 - frame
 
 
-def close_up_frame(s: Settings) -> int:
+def close_up_frame(settings: Settings) -> int:
     """The frame that the close-up shows."""
-    return min(s.moment, len(Phase) * s.steps)
+    return min(settings.moment, len(Phase) * settings.steps)
 
 
-def close_up_step(s: Settings) -> tuple[int, Phase]:
+def close_up_step(settings: Settings) -> tuple[int, Phase]:
     """The step that the close-up shows, from 1, and its phase."""
-    finished_steps, phase = divmod(close_up_frame(s) - 1, len(Phase))
+    finished_steps, phase = divmod(close_up_frame(settings) - 1, len(Phase))
     return finished_steps + 1, Phase(phase)
 
 
-def _at_step(s: Settings, step: int, backwards: bool) -> Settings:
+def _at_step(settings: Settings, step: int, backwards: bool) -> Settings:
     """Both players at one step. The close-up keeps its phase if it is there already."""
-    step = min(step, s.steps)
-    frame = 2 * s.steps + 1 - step if backwards and len(passes(s)) == 2 else step
-    moment = close_up_frame(s) if close_up_step(s)[0] == step else len(Phase) * (step - 1) + 1
-    return replace(s, step=frame, moment=moment)
+    step = min(step, settings.steps)
+    frame = 2 * settings.steps + 1 - step if backwards and len(passes(settings)) == 2 else step
+    moment = close_up_frame(settings) if close_up_step(settings)[0] == step else len(Phase) * (step - 1) + 1
+    return replace(settings, step=frame, moment=moment)
 
 
 def with_players_together(before: Settings, after: Settings) -> Settings:

@@ -53,6 +53,6 @@ def _outliers_of_same_size(before: Settings, after: Settings) -> Array:
     return (np.array(before.outliers) * (1, *factors)).round(4)
 
 
-def _noise_sd(s: Settings) -> Array:
+def _noise_sd(settings: Settings) -> Array:
     """That of the first two values of a measurement, which are those that an outlier shifts."""
-    return np.sqrt(true_world(s).model.measurement.cov.diagonal()[:2])
+    return np.sqrt(true_world(settings).model.measurement.cov.diagonal()[:2])
