@@ -35,6 +35,33 @@ def numbers(name: str, value: ArrayLike, rank: int = 0, missing: bool = False) -
     return array
 
 
+def as_array(name: str, value: ArrayLike) -> Array:
+    """`value` as an array. An array of floats passes as it is: it may hold the infinities of a diverged run."""
+    if type(value) is np.ndarray and value.dtype == float and value.ndim > 0:
+        return value
+    return numbers(name, value, 1, missing=True)
+
+
+def points(name: str, value: ArrayLike, size: int) -> Array:
+    """`value` as points (..., size), in which NaN is missing. If `size` is 1, N > 1 points may be a flat list (N,)."""
+    array = as_array(name, value)
+    if size == 1 and array.ndim == 1 and len(array) > 1:
+        return array[:, None]
+    if array.shape[-1] != size:
+        raise ValueError(f"{name} must have shape (..., {size}), not {array.shape}")
+    return array
+
+
+def series(name: str, value: ArrayLike, rank: int = 1, missing: bool = False) -> Array:
+    """`numbers` for one series (T,), which may also come as a table of one column, (T, 1)."""
+    array = numbers(name, value, rank, missing)
+    if array.ndim == 2 and array.shape[1] == 1:
+        return array[:, 0]
+    if array.ndim > 1:
+        raise ValueError(f"{name} must have shape (T,), not {array.shape}")
+    return array
+
+
 def _floats(value: ArrayLike) -> Array:
     if type(value) is np.ndarray or isinstance(value, int | float):
         array, masked = np.asarray(value), None
@@ -99,8 +126,8 @@ def covariance(name: str, value: ArrayLike, size: int | None = None) -> tuple[Ar
     singular = (diagonal(root) == 0).any(-1)
     if singular.any():
         # A root that reproduces the matrix settles it; eigenvalues decide the rest.
-        doubtful = singular & (abs(matmul(root, root.mT) - cov) > SLACK * scale).any((-2, -1))
-        block, scale = cov[doubtful], scale[doubtful]
+        undecided = singular & (abs(matmul(root, root.mT) - cov) > SLACK * scale).any((-2, -1))
+        block, scale = cov[undecided], scale[undecided]
         correlation = block / np.where(scale > 0, scale, 1)
         if (abs(block) > 2 * scale).any() or (np.linalg.eigvalsh(correlation) < -SLACK).any():
             raise ValueError(f"{name} is not positive semi-definite")

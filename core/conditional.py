@@ -12,6 +12,7 @@ from core.batch import Array, Mask, diagonal, identity, matmul, matvec, outer, s
 from core.gaussian import Gaussian, ruled_out
 from core.reversal import Reversal, reversal
 from core.roots import RootConditional, square_root
+from core.summary import summary
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -55,8 +56,10 @@ class LinearGaussian:
         shapes = {self.matrix.shape[:-2], self.cov.shape[:-2], self.offset.shape[:-1]}
         return shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
 
-    def function(self, w: Array) -> Array:
-        """The mean of x: (..., D) -> (..., M)."""
+    def function(self, w: ArrayLike) -> Array:
+        """Return the mean of x, (..., M), for w (..., D)."""
+        if type(w) is not np.ndarray or w.shape[-1:] != self.matrix.shape[-1:]:
+            w = checks.points("w", w, self.matrix.shape[-1])
         return matvec(self.matrix, w) + self.offset
 
     def map(self, change: Callable[[Array, int], Array]) -> "LinearGaussian":
@@ -71,6 +74,8 @@ class LinearGaussian:
 
     def at(self, time: Any) -> "LinearGaussian":
         """One step, or a slice of steps."""
+        if self.matrix.ndim == self.cov.ndim == 2 and self.offset.ndim == 1:
+            return self
         return self.map(lambda array, rank: array[..., time, :, :] if rank == 2 else array[..., time, :])
 
     def in_root_form(self) -> RootConditional:
@@ -78,12 +83,17 @@ class LinearGaussian:
         return RootConditional(self.matrix, square_root(self.cov), self.offset)
 
     def observing(self, seen: Mask) -> "LinearGaussian":
-        """Cut the outputs that are not `seen` (..., M) loose from w: each becomes N(0, 1) by itself."""
-        matrix = np.multiply(self.matrix, seen[..., None], order="F")
-        return LinearGaussian.trusted(matrix, cut_loose(self.cov, seen), self.offset * seen, self.exact)
+        """Return the conditional in which each output that is not `seen` (..., M) is N(0, 1), independent of w."""
+        matrix = np.asfortranarray(np.where(seen[..., None], self.matrix, 0))
+        return LinearGaussian.trusted(
+            matrix, identity_where_missing(self.cov, seen), np.where(seen, self.offset, 0), self.exact
+        )
+
+    def __repr__(self) -> str:
+        return summary(self, "matrix", "cov", "offset")
 
 
-def cut_loose(cov: Array, seen: Mask) -> Array:
+def identity_where_missing(cov: Array, seen: Mask) -> Array:
     """`cov` (..., M, M) with the rows and columns of the identity where `seen` (..., M) is false."""
     return np.where(outer(seen, seen), cov, identity(seen.shape[-1]))
 
@@ -147,19 +157,28 @@ class NonlinearGaussian:
             outputs[index] -= 2 * np.pi * np.rint(outputs[index] / (2 * np.pi))
         return difference
 
+    def __repr__(self) -> str:
+        return summary(self, "function", "cov", "jacobian", "angles")
+
 
 Conditional = LinearGaussian | NonlinearGaussian
 
 
 def predict(prior: Gaussian, conditional: LinearGaussian) -> Gaussian:
-    """p(x) = ∫ p(x|w) p(w) dw = N(b + Aμ, AΣAᵀ + C)."""
+    """Return p(x) = ∫ p(x|w) p(w) dw = N(b + Aμ, AΣAᵀ + C), whose mean is (..., M).
+
+    `prior` is N(μ, Σ), with mean (..., D). `conditional` is N(b + Aw, C), with A of shape (M, D).
+    """
     matrix = conditional.matrix
     mean = matvec(matrix, prior.mean) + conditional.offset
     return Gaussian.trusted(mean, sandwich(matrix, prior.cov) + conditional.cov)
 
 
 def reverse(prior: Gaussian, conditional: LinearGaussian) -> tuple[Gaussian, LinearGaussian]:
-    """Turn p(w) and p(x|w) into p(x) and p(w|x)."""
+    """Turn `prior` p(w) and `conditional` p(x|w) into p(x) and p(w|x), and return those.
+
+    For D states and M outputs, p(x) has mean (..., M). The matrix of p(w|x) is the gain K = ΣAᵀS⁻¹, (..., D, M).
+    """
     step = reversal(prior.cov, conditional.matrix, conditional.cov, conditional.exact)
     expected = conditional.function(prior.mean)
     backward = LinearGaussian.trusted(step.gain, step.cov, prior.mean - matvec(step.gain, expected), conditional.exact)
@@ -167,11 +186,14 @@ def reverse(prior: Gaussian, conditional: LinearGaussian) -> tuple[Gaussian, Lin
 
 
 def update(prior: Gaussian, conditional: LinearGaussian, x: ArrayLike) -> Gaussian:
-    """p(w|x): the reversed conditional, evaluated at x (..., M). NaN marks a missing coordinate.
+    """Return p(w|x), with mean (..., D), from `prior` p(w), `conditional` p(x|w) and x (..., M).
 
-    An x that the prior and a singular noise rule out raises a ValueError.
+    It is the reversed conditional, evaluated at x. NaN marks a missing coordinate. An x that the prior and a
+    singular noise rule out raises a ValueError.
     """
     x = checks.numbers("x", x, 1, missing=True)
+    if conditional.matrix.shape[-2] == 1:
+        x = checks.points("x", x, 1)
     if conditional.matrix.shape[-2:] != (x.shape[-1], prior.size):
         shape = conditional.matrix.shape[-2:]
         raise ValueError(f"x has {x.shape[-1]} coordinates and prior {prior.size}, but matrix is {shape}")
@@ -192,9 +214,9 @@ def _impossible(prior: Gaussian, conditional: LinearGaussian, x: Array, step: Re
     """Whether a coordinate of x that the prior and the other coordinates determine has another value."""
     determined = ~np.isnan(x) & (diagonal(step.whitener) == 0)
     x, matrix = np.nan_to_num(x), conditional.matrix
-    # Each row is an output, less what the outputs that were used say of it.
+    # Each row is an output, less its regression on the outputs that were used.
     relations = identity(x.shape[-1]) - matmul(matmul(step.innovation_cov, step.whitener.mT), step.whitener)
     variances = matvec(matmul(relations, matrix) ** 2, prior.variance) + matvec(relations**2, diagonal(conditional.cov))
     size = matvec(abs(relations), abs(x) + matvec(abs(matrix), abs(prior.mean)))
-    miss = matvec(relations, x - conditional.function(prior.mean))
-    return bool((determined & ruled_out(miss, np.sqrt(variances), size)).any())
+    residual = matvec(relations, x - conditional.function(prior.mean))
+    return bool((determined & ruled_out(residual, np.sqrt(variances), size)).any())

@@ -13,6 +13,7 @@ from core.batch import Array, Mask, diagonal, identity, matmul, matvec, sandwich
 from core.linalg import cholesky, factor, unexplained
 from core.reversal import reversal
 from core.roots import RootGaussian, square_root
+from core.summary import summary
 
 LOG_2PI = float(np.log(2 * np.pi))
 
@@ -23,6 +24,9 @@ class Canonical(NamedTuple):
     precision: Array  # K = Σ⁻¹
     information: Array  # h = Kμ
     log_scale: Array  # g = −½ μᵀKμ − ½ log|2πΣ|
+
+    def __repr__(self) -> str:
+        return summary(self, "precision", "information", "log_scale")
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -37,7 +41,8 @@ class Gaussian:
         size = mean.shape[-1]
         cov, _ = checks.covariance("cov", cov, size)
         batch = checks.common_batch(mean=mean.shape[:-1], cov=cov.shape[:-2])
-        vars(self).update(vars(Gaussian.trusted(mean, cov).broadcast(batch)))
+        whole = Gaussian.trusted(mean, cov).broadcast(batch)
+        vars(self).update(mean=whole.mean, cov=whole.cov)  # a frozen dataclass allows no assignment
 
     @staticmethod
     def trusted(mean: Array, cov: Array) -> "Gaussian":
@@ -81,24 +86,24 @@ class Gaussian:
         return RootGaussian(self.mean, square_root(self.cov))
 
     def squared_distance(self, x: ArrayLike) -> Array:
-        """(x − μ)ᵀ Σ⁻¹ (x − μ), the squared Mahalanobis distance, for x of shape (..., D)."""
-        return (matvec(factor(self.cov)[1], self._point(x) - self.mean) ** 2).sum(-1)
+        """(x − μ)ᵀ Σ⁻¹ (x − μ), the squared Mahalanobis distance, (...), for x of shape (..., D)."""
+        return (matvec(factor(self.cov)[1], checks.points("x", x, self.size) - self.mean) ** 2).sum(-1)
 
     def log_density(self, x: ArrayLike) -> Array:
-        """log N(x; μ, Σ) = −½ (x − μ)ᵀ Σ⁻¹ (x − μ) − ½ log|2πΣ|, for x of shape (..., D).
+        """log N(x; μ, Σ) = −½ (x − μ)ᵀ Σ⁻¹ (x − μ) − ½ log|2πΣ|, (...), for x of shape (..., D).
 
         For a singular Σ this is the density of the variables that the others do not determine,
         and −∞ for an x that Σ rules out.
         """
-        x = self._point(x)
+        x = checks.points("x", x, self.size)
         return log_density_by_root(x, x - self.mean, *factor(self.cov))
 
     def density(self, x: ArrayLike) -> Array:
-        """N(x; μ, Σ), for x of shape (..., D)."""
+        """N(x; μ, Σ), (...), for x of shape (..., D)."""
         return np.exp(self.log_density(x))
 
     def canonical(self) -> Canonical:
-        """K, h and g. A singular Σ has none."""
+        """Return K (..., D, D), h (..., D) and g (...). A singular Σ has none."""
         whitener = factor(self.cov)[1]
         if (diagonal(whitener) == 0).any():
             raise ValueError("cov is singular, so this Gaussian has no canonical form")
@@ -106,12 +111,12 @@ class Gaussian:
         return Canonical(precision, matvec(precision, self.mean), self.log_density(np.zeros(self.size)))
 
     def marginal(self, indices: Sequence[int]) -> "Gaussian":
-        """The distribution of the variables at `indices`."""
+        """Return the Gaussian of the variables at the K `indices`, whose mean is (..., K)."""
         kept = list(indices)
         return Gaussian.trusted(self.mean[..., kept], self.cov[..., kept, :][..., kept])
 
     def conditional(self, indices: Sequence[int], values: ArrayLike) -> "Gaussian":
-        """The other variables, given that those at `indices` equal `values`.
+        """Return the Gaussian of the other variables, given that those at the K `indices` equal `values` (..., K).
 
         Its covariance is the Schur complement Σ₁₁ − Σ₁₂ Σ₂₂⁻¹ Σ₂₁, whatever the values.
         Values that a singular Σ rules out raise a ValueError.
@@ -143,7 +148,7 @@ class Gaussian:
         return Gaussian.trusted(mean, step.cov).broadcast(mean.shape[:-1]), log_scale
 
     def transform(self, matrix: ArrayLike, offset: ArrayLike = 0.0) -> "Gaussian":
-        """The distribution N(Aμ + b, AΣAᵀ) of A x + b."""
+        """Return the distribution N(Aμ + b, AΣAᵀ) of A x + b, for `matrix` A (..., M, D) and `offset` b (..., M)."""
         matrix = checks.numbers("matrix", matrix, 2)
         if matrix.shape[-1] != self.size:
             raise ValueError(f"matrix must have {self.size} columns, but has shape {matrix.shape}")
@@ -163,12 +168,8 @@ class Gaussian:
         circle = radius * np.stack([np.cos(angles), np.sin(angles)], -1)
         return self.mean[..., None, :] + circle @ cholesky(self.cov).mT
 
-    def _point(self, x: ArrayLike) -> Array:
-        computed = type(x) is np.ndarray and x.dtype == float  # it may hold the infinities of a diverged run
-        point = np.atleast_1d(x) if computed else checks.numbers("x", x, 1, missing=True)
-        if point.shape[-1] != self.size:
-            raise ValueError(f"x must have shape (..., {self.size}), not {point.shape}")
-        return point
+    def __repr__(self) -> str:
+        return summary(self, "mean", "cov")
 
 
 def log_density_by_root(x: Array, difference: Array, root: Array, whitener: Array) -> Array:
@@ -180,15 +181,15 @@ def log_density_by_root(x: Array, difference: Array, root: Array, whitener: Arra
     pivots = diagonal(root)
     determined = pivots == 0
     terms = white**2 + np.log(np.where(determined, 1, 2 * np.pi * pivots**2))
-    if determined.any():
-        miss, deviation = difference - matvec(root, white), np.sqrt((root**2).sum(-1))
-        terms = np.where(determined & ruled_out(miss, deviation, abs(x).max(-1, keepdims=True)), np.inf, terms)
+    if np.count_nonzero(determined):
+        residual, deviation = difference - matvec(root, white), np.sqrt((root**2).sum(-1))
+        terms = np.where(determined & ruled_out(residual, deviation, abs(x).max(-1, keepdims=True)), np.inf, terms)
     return -0.5 * terms.sum(-1)
 
 
-def ruled_out(miss: Array, deviation: Array, size: Array) -> Mask:
+def ruled_out(residual: Array, deviation: Array, size: Array) -> Mask:
     """Whether a determined variable misses its value by more than the rounding of its deviation and its size."""
-    return abs(miss) > 1e-6 * deviation + 1e-9 * size + 1e-300
+    return abs(residual) > 1e-6 * deviation + 1e-9 * size + 1e-300
 
 
 def radius_holding(probability: float, size: int) -> float:
@@ -199,10 +200,10 @@ def radius_holding(probability: float, size: int) -> float:
 
 
 def probability_within(radius: float, size: int) -> float:
-    """The probability inside a Mahalanobis radius. In 2-D it is 1 − exp(−r²/2)."""
+    """The probability inside a Mahalanobis `radius`, in `size` dimensions. In 2-D it is 1 − exp(−r²/2)."""
     return float(gammainc(size / 2, radius**2 / 2))
 
 
 def covariance_2d(s1: float, s2: float, rho: float) -> Array:
-    """Σ = [[s₁², ρs₁s₂], [ρs₁s₂, s₂²]], from standard deviations and a correlation."""
+    """Σ = [[s₁², ρs₁s₂], [ρs₁s₂, s₂²]], (2, 2), from standard deviations and a correlation."""
     return np.array([[s1 * s1, rho * s1 * s2], [rho * s1 * s2, s2 * s2]])

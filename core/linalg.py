@@ -56,8 +56,10 @@ def factor_in_order(cov: Array, scale: Array | None = None) -> tuple[Array, Arra
         row = rows[j, j : size + j + 1]
         row[: size - j], row[-1] = entries[j:, j], 1
         above = rows[:j, j : size + j + 1]
-        if j:
-            row -= above[0] * above[0, 0] if j == 1 else np.einsum("ik...,i...->k...", above, above[:, 0])
+        if j == 1:
+            row -= above[0] * above[0, 0]
+        elif j > 1:
+            row -= np.einsum("ik...,i...->k...", above, above[:, 0])
         pivot = row[0]
         row /= np.sqrt(np.where(pivot > floor[j], pivot, np.inf))
     return rows[:, :size].T, rows[:, size:].T.mT

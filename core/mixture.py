@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from core import checks
 from core.batch import Array
 from core.gaussian import Gaussian
+from core.summary import summary
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -31,54 +32,65 @@ class Mixture:
         return self.components.size
 
     def density(self, x: ArrayLike) -> Array:
-        """Σₖ wₖ N(x; μₖ, Σₖ), for x of shape (..., D)."""
-        points = checks.numbers("x", x, 1, missing=True)[..., None, :]
-        return (self.weights * _present(self.weights, self.components).density(points)).sum(-1)
+        """Return Σₖ wₖ N(x; μₖ, Σₖ), (...), for x of shape (..., D)."""
+        points = checks.points("x", x, self.size)[..., None, :]
+        return (self.weights * _without_zero_weights(self.weights, self.components).density(points)).sum(-1)
 
     def collapse(self) -> Gaussian:
         """The single Gaussian with the mixture's mean and covariance."""
         return collapse(self.weights, self.components)
 
+    def __repr__(self) -> str:
+        return summary(self, "weights", "components")
 
-def _present(weights: Array, components: Gaussian) -> Gaussian:
+
+def _without_zero_weights(weights: Array, components: Gaussian) -> Gaussian:
     """The components, with N(0, I) for each of weight 0: it may hold NaN, and 0 × NaN is NaN."""
-    absent = weights[..., None] == 0
-    if not absent.any():
+    if np.count_nonzero(weights) == weights.size:
         return components
+    absent = weights[..., None] == 0
     cov = np.where(absent[..., None], np.eye(components.size), components.cov)
     return Gaussian.trusted(np.where(absent, 0, components.mean), cov)
 
 
 def collapse(weights: Array, components: Gaussian, angles: Sequence[int] = ()) -> Gaussian:
-    """μ = Σₖ wₖ μₖ and Σ = Σₖ wₖ (Σₖ + (μₖ − μ)(μₖ − μ)ᵀ), over the last batch axis. See `deviations` for `angles`."""
-    components = _present(weights, components)
+    """Return the Gaussian with μ = Σₖ wₖ μₖ and Σ = Σₖ wₖ (Σₖ + (μₖ − μ)(μₖ − μ)ᵀ), whose mean is (..., D).
+
+    `weights` is (..., K), and `components` has means (..., K, D). See `deviations` for `angles`.
+    """
+    components = _without_zero_weights(weights, components)
     between = moments(weights, components.mean, angles)
     return Gaussian.trusted(between.mean, between.cov + (weights[..., None, None] * components.cov).sum(-3))
 
 
 def moments(weights: Array, points: Array, angles: Sequence[int] = ()) -> Gaussian:
     """The mean and covariance of `points` (..., K, D) with `weights` (..., K)."""
-    mean, apart = deviations(weights, points, angles)
-    return Gaussian.trusted(mean, (apart.mT * weights[..., None, :]) @ apart)
+    mean, offsets = deviations(weights, points, angles)
+    return Gaussian.trusted(mean, (offsets.mT * weights[..., None, :]) @ offsets)
 
 
 def deviations(weights: Array, points: Array, angles: Sequence[int] = ()) -> tuple[Array, Array]:
-    """The weighted mean (..., D), and each point less that mean. A point of weight 0 may hold NaN.
+    """Return the mean (..., D) of `points` (..., K, D) with `weights` (..., K), and each point less that mean.
 
-    Each coordinate listed in `angles` is first moved by whole turns to lie nearest to its circular mean.
+    A point of weight 0 may hold NaN. Each coordinate listed in `angles` is first moved by whole turns to lie
+    nearest to its circular mean.
     """
     rows = weights[..., None, :]
-    points = np.broadcast_to(points, (*weights.shape, points.shape[-1]))
-    # From the heaviest point, so that equal points have a variance of exactly 0.
-    origin = np.take_along_axis(points, weights.argmax(-1)[..., None, None], -2)
-    apart = points - origin
-    apart[weights == 0] = 0
+    # Measure from the heaviest point, so that equal points have a variance of exactly 0.
+    heaviest = weights.argmax(-1, keepdims=True)
+    if points.ndim == 2:
+        origin = points[heaviest]
+    else:
+        points = np.broadcast_to(points, (*weights.shape, points.shape[-1]))
+        origin = np.take_along_axis(points, heaviest[..., None], -2)
+    offsets = points - origin
+    offsets[weights == 0] = 0
     for index in angles:
-        angle = apart[..., index : index + 1]
+        angle = offsets[..., index : index + 1]
         centre = _nearest(np.arctan2(rows @ np.sin(angle), rows @ np.cos(angle)), rows @ angle)
         angle[...] = _nearest(angle, centre)
-    shift = rows @ apart
-    return (origin + shift)[..., 0, :], apart - shift
+    shift = rows @ offsets
+    return (origin + shift)[..., 0, :], offsets - shift
 
 
 def _nearest(angle: Array, target: Array) -> Array:
@@ -111,6 +123,9 @@ class Weight(NamedTuple):
 
     def normalized(self) -> tuple[Array, "Weight"]:
         """Probabilities along the last axis, and the sum along it. Only the most exact count in either."""
+        if not np.count_nonzero(self.exact):
+            logs, total = normalize(self.log)
+            return np.exp(logs), Weight(total, np.zeros(total.shape))
         most = np.where(self.log > -np.inf, self.exact, 0).max(-1, keepdims=True)
         logs, total = normalize(np.where(self.exact == most, self.log, -np.inf))
         return np.exp(logs), Weight(total, most[..., 0])

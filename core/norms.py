@@ -11,7 +11,7 @@ from core.batch import Array
 
 
 def p_norm(vectors: ArrayLike, p: float) -> Array:
-    """‖x‖_p = (Σ|xᵢ|^p)^(1/p), along the last axis."""
+    """‖x‖_p = (Σ|xᵢ|^p)^(1/p), (...), of `vectors` (..., D)."""
     _check_order("p", p)
     sizes = abs(checks.numbers("vectors", vectors, 1, missing=True))
     largest = sizes.max(-1)
@@ -30,7 +30,7 @@ def unit_ball(p: float, per_quadrant: int = 64) -> Array:
 
 
 def induced_norm(matrix: ArrayLike, source: float, target: float) -> tuple[float, Array]:
-    """max ‖Ax‖_target / ‖x‖_source, and an x with ‖x‖_source = 1 that attains it.
+    """Return max ‖Ax‖_target / ‖x‖_source for `matrix` A (M, D), and an x (D,) with ‖x‖_source = 1 that attains it.
 
     It is the radius of the smallest target ball around the image of the unit source ball. Closed
     forms serve any matrix; the other cases search the whole unit sphere, and need two columns.

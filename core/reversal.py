@@ -27,23 +27,25 @@ class Reversal(NamedTuple):
 
 
 def reversal(cov: Array, matrix: Array, noise: Array, exact: bool, seen: Mask | None = None) -> Reversal:
-    """The gain and all that goes with it, by the quickest way that keeps its digits."""
+    """Return the `Reversal`, whose gain is (..., D, M), by the quickest way that is accurate."""
     variances, noises = abs(diagonal(cov)), diagonal(noise)
     quick = reversal_by_covariances(cov, matrix, noise, seen)
-    if not exact and keeps_its_digits(variances, matrix, noise, quick.whitener, quick.cov):
+    if not exact and is_well_conditioned(variances, matrix, noise, quick.whitener, quick.cov):
         return quick
 
-    # A Σ that fades into singularity, with no clear rank, is itself known to few digits. Roots would gain nothing.
+    # A nearly singular Σ, with no clear rank, is itself known to few digits. Roots would gain nothing.
     left = diagonal(cholesky(cov)) ** 2
-    fading = ((left > 0) & (left < 1e-8 * variances)).any()
+    nearly_singular = ((left > 0) & (left < 1e-8 * variances)).any()
     noise_survives = ((noises == 0) | (diagonal(quick.innovation_cov) < 1e10 * noises)).all()
-    if (fading or cov.shape[-1] > LARGE) and noise_survives:
+    if (nearly_singular or cov.shape[-1] > LARGE) and noise_survives:
         pivoted = _reversal_with_pivoting(cov, matrix, noise, seen)
-        if fading or ((diagonal(pivoted.whitener) > 0) == (True if seen is None else seen)).all():
+        used = diagonal(pivoted.whitener) > 0
+        all_used = used.all() if seen is None else (used == seen).all()
+        if nearly_singular or all_used:
             return pivoted
 
     root = square_root(cov)
-    if fading:  # what `factor` took for determined may have had this much variance left
+    if nearly_singular:  # what `factor` took for determined may have had this much variance left
         left = np.where(diagonal(root) == 0, TOLERANCE * variances, 0)
         root = blocks([root, np.sqrt(left)[..., None] * identity(cov.shape[-1])])
     return _reversal_by_roots(root, matrix, square_root(noise), seen)
@@ -52,15 +54,17 @@ def reversal(cov: Array, matrix: Array, noise: Array, exact: bool, seen: Mask | 
 def reversal_by_covariances(cov: Array, matrix: Array, noise: Array, seen: Mask | None = None) -> Reversal:
     """The textbook's formulas, in Joseph's form. They lose as many digits as a variance shrinks by."""
     cross = matmul(matrix, cov)
-    total = matmul(cross, matrix.mT) + noise
-    root, whitener = factor_in_order(total, None if seen is None else np.where(seen, diagonal(total), np.inf))
+    innovation_cov = matmul(cross, matrix.mT) + noise
+    root, whitener = factor_in_order(
+        innovation_cov, None if seen is None else np.where(seen, diagonal(innovation_cov), np.inf)
+    )
     gain = matmul(matmul(whitener, cross).mT, whitener)
     remaining = cov - matmul(gain, cross)  # (I − KA) Σ; the next line multiplies out the rest
     remaining -= matmul(matmul(remaining, matrix.mT) - matmul(gain, noise), gain.mT)
-    return Reversal(total, root, whitener, gain, remaining)
+    return Reversal(innovation_cov, root, whitener, gain, remaining)
 
 
-def keeps_its_digits(variances: Array, matrix: Array, noise: Array, whitener: Array, remaining: Array) -> bool:
+def is_well_conditioned(variances: Array, matrix: Array, noise: Array, whitener: Array, remaining: Array) -> bool:
     """Whether `reversal_by_covariances` found `whitener` and the `remaining` covariance accurately.
 
     `variances` (..., D) is the diagonal of Σ. The noise must not be singular.
@@ -68,29 +72,29 @@ def keeps_its_digits(variances: Array, matrix: Array, noise: Array, whitener: Ar
     noises = diagonal(noise)
     terms = matvec(matrix**2, variances) + noises  # what was summed into S
     return not (
-        (terms > SHRINK_LIMIT * noises).any()
-        or (matvec(whitener**2, terms) > SHRINK_LIMIT).any()
-        or (variances > SHRINK_LIMIT * diagonal(remaining)).any()
+        np.count_nonzero(terms > SHRINK_LIMIT * noises)  # on small arrays, several times quicker than any()
+        or np.count_nonzero(matvec(whitener**2, terms) > SHRINK_LIMIT)
+        or np.count_nonzero(variances > SHRINK_LIMIT * diagonal(remaining))
     )
 
 
 def _reversal_with_pivoting(cov: Array, matrix: Array, noise: Array, seen: Mask | None) -> Reversal:
     """Σ − ΣAᵀS⁻¹AΣ, by a factorisation of S that is safe where S is nearly singular."""
-    total = sandwich(matrix, cov) + noise
-    root, whitener = factor(total if seen is None else np.where(outer(seen, seen), total, 0))
+    innovation_cov = sandwich(matrix, cov) + noise
+    root, whitener = factor(innovation_cov if seen is None else np.where(outer(seen, seen), innovation_cov, 0))
     cross = matmul(whitener, matmul(matrix, cov)).mT
-    return Reversal(total, root, whitener, matmul(cross, whitener), unexplained(cov, cross))
+    return Reversal(innovation_cov, root, whitener, matmul(cross, whitener), unexplained(cov, cross))
 
 
 def _reversal_by_roots(root: Array, matrix: Array, noise_root: Array, seen: Mask | None) -> Reversal:
     """Triangularise the joint root of (x, w): [[AΣ^½, C^½], [Σ^½, 0]] becomes [[S^½, 0], [K S^½, cov^½]]."""
     outputs, size = matrix.shape[-2:]
     signal = multiply(matrix, root)
-    total = matmul(signal, signal.mT) + matmul(noise_root, noise_root.mT)
+    innovation_cov = matmul(signal, signal.mT) + matmul(noise_root, noise_root.mT)
     if seen is not None:
         signal, noise_root = np.where(seen[..., None], signal, 0), np.where(seen[..., None], noise_root, 0)
     lower = triangularize(blocks([signal, noise_root], [root, None]), groups=(outputs, size))
     innovation_root, remaining = lower[..., :outputs, :outputs], lower[..., outputs:, outputs:]
     whitener = triangular_inverse(innovation_root)
     gain = matmul(lower[..., outputs:, :outputs], whitener)
-    return Reversal(total, innovation_root, whitener, gain, matmul(remaining, remaining.mT))
+    return Reversal(innovation_cov, innovation_root, whitener, gain, matmul(remaining, remaining.mT))

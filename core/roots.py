@@ -58,8 +58,12 @@ class RootConditional(NamedTuple):
 
     def map(self, change: Callable[[Array, int], Array]) -> "RootConditional":
         """Apply `change(array, rank)` to each part that varies with time."""
-        parts = zip(self, (2, 2, 1))
-        return RootConditional(*(change(array, rank) if array.ndim > rank else array for array, rank in parts))
+        matrix, root, offset = self
+        return RootConditional(
+            change(matrix, 2) if matrix.ndim > 2 else matrix,
+            change(root, 2) if root.ndim > 2 else root,
+            change(offset, 1) if offset.ndim > 1 else offset,
+        )
 
     def at(self, time: Any) -> "RootConditional":
         """One step, or a slice of steps."""
@@ -109,32 +113,32 @@ def triangularize(root: Array, groups: Sequence[int] = ()) -> Array:
     largest keeps the digits of small sources beside huge ones (Powell and Reid's pivoting).
     A variable that earlier ones determine gets a zero column.
 
-    `groups` are the sizes of the first diagonal blocks. Within one, a far wider variable takes its turn
-    early, lest its noise be smeared over two sources. That block of L is triangular in the order taken.
+    `groups` are the sizes of the first diagonal blocks. Within one, a far wider variable is taken
+    early, so that its noise stays in one column. That block of L is triangular in the order taken.
     """
     count, batch = root.shape[-2], root.shape[:-2]
     # Sources come first, then variables, then one axis for the whole batch.
     rows = np.array(root.T, order="C").reshape(root.shape[-1], count, -1)
-    terms = abs(rows)  # for each entry, the largest term that has gone into it
+    terms = abs(rows)  # for each entry, the largest term that has cancelled into it
     each, lower = np.arange(rows.shape[-1]), np.zeros((count, *rows.shape[1:]))
-    rivals = [left for size in groups for left in range(size, 0, -1)] + [1] * count
+    group_left = [left for size in groups for left in range(size, 0, -1)] + [1] * count
     swaps = []
     for j in range(count):
-        lengths = np.sqrt(np.einsum("knb,knb->nb", rows[:, : rivals[j]], rows[:, : rivals[j]]))
+        lengths = np.sqrt(np.einsum("knb,knb->nb", rows[:, : group_left[j]], rows[:, : group_left[j]]))
         length = lengths[0]
-        if rivals[j] > 1 and (length < (wide := FAR_NARROWER * lengths.max(0))).any():
-            turn = (lengths >= wide).argmax(0)
+        if group_left[j] > 1 and (length < (wide := FAR_NARROWER * lengths.max(0))).any():
+            chosen = (lengths >= wide).argmax(0)
             for array in (rows, terms, lower[:, j:]):
-                _swap(array, turn)
-            length = lengths[turn, each]
-            swaps.append((j, turn))
+                _swap(array, chosen)
+            length = lengths[chosen, each]
+            swaps.append((j, chosen))
         length[length < SMALLEST] = 0
         lower[j, j] = length
         if j < count - 1:
             lower[j, j + 1 :], rows, terms = _reflect(rows[:, 0], length, rows[:, 1:], terms[:, 1:], each)
-    for j, turn in reversed(swaps):
-        _swap(lower[:, j:], turn)
-        _swap(lower[j:].swapaxes(0, 1), turn)
+    for j, chosen in reversed(swaps):
+        _swap(lower[:, j:], chosen)
+        _swap(lower[j:].swapaxes(0, 1), chosen)
     return lower.reshape(count, count, *batch[::-1]).T
 
 
@@ -154,8 +158,8 @@ def _reflect(row: Array, length: Array, rows: Array, terms: Array, each: Array) 
     rows = rows - unit[:, None] * ((along + np.sign(peak) * source) / (1 + abs(peak)))
     rows[largest, :, each] = np.where(determined, source, 0).T
     terms = np.maximum(terms, size[:, None] * along_terms)
-    gone = abs(rows) < CANCELLED * terms
-    rows[gone] = terms[gone] = 0
+    cancelled = abs(rows) < CANCELLED * terms
+    rows[cancelled] = terms[cancelled] = 0
     return along, rows, terms
 
 

@@ -13,6 +13,7 @@ from core import checks
 from core.batch import Array
 from core.gp.kernels import AllPairs, decay
 from core.gp.regression import check_data
+from core.summary import summary
 
 STEP = 0.125  # between the scanned values of log β
 TIE = 1e-9  # a peak must beat the limits β → 0 and β → ∞ by this share of the log-likelihood
@@ -22,7 +23,7 @@ class Spectrum(NamedTuple):
     """Eigenvalues λ of covariance matrices, and y's squared components along them, (..., N)."""
 
     values: Array
-    energy: Array
+    squared_components: Array
 
     @classmethod
     def of(cls, cov: Array, y: Array) -> "Spectrum":
@@ -33,7 +34,10 @@ class Spectrum(NamedTuple):
     def terms(self, noises: Array) -> tuple[Array, Array]:
         """The fit −½ yᵀA⁻¹y and the complexity −½ log|2πA|, (..., R), for A = Σ + RI."""
         total = self.values[..., None, :] + noises[..., None]
-        return -0.5 * (self.energy[..., None, :] / total).sum(-1), -0.5 * np.log(2 * np.pi * total).sum(-1)
+        return -0.5 * (self.squared_components[..., None, :] / total).sum(-1), -0.5 * np.log(2 * np.pi * total).sum(-1)
+
+    def __repr__(self) -> str:
+        return summary(self, "values", "squared_components")
 
 
 class Peaks(NamedTuple):
@@ -44,15 +48,18 @@ class Peaks(NamedTuple):
     log_likelihood: Array
     best: Array  # for each R, the entry of its global maximum
 
+    def __repr__(self) -> str:
+        return summary(self, "row", "beta", "log_likelihood", "best")
+
 
 class BetaEvidence:
-    """log p(y | β, R) for one set of points, with zero mean and unit amplitude."""
+    """log p(y | β, R) for x, (N,) or (N, D), and y (N,), with zero mean and unit amplitude."""
 
     def __init__(self, x: ArrayLike, y: ArrayLike) -> None:
         points, self.y = check_data(x, y)
         self.squared = AllPairs(points, points).distance ** 2
-        apart = self.squared[self.squared > 0]
-        self.closest, self.farthest = (float(apart.min()), float(apart.max())) if apart.size else (1.0, 1.0)
+        distinct = self.squared[self.squared > 0]
+        self.closest, self.farthest = (float(distinct.min()), float(distinct.max())) if distinct.size else (1.0, 1.0)
         self._scanned: dict[int, Spectrum] = {}
 
     def spectrum(self, betas: ArrayLike) -> Spectrum:
@@ -64,7 +71,7 @@ class BetaEvidence:
         return Spectrum(*(np.concatenate(column) for column in zip(*parts)))
 
     def terms(self, betas: ArrayLike, noises: ArrayLike) -> tuple[Array, Array]:
-        """The fit and the complexity, each (β, R). Their sum is the log marginal likelihood."""
+        """Return the fit and the complexity, each (len(betas), len(noises)). They sum to the log-likelihood."""
         return self.spectrum(betas).terms(_noises(noises))
 
     def _scan(self, indices: Array, noises: Array) -> Array:
@@ -76,7 +83,7 @@ class BetaEvidence:
         return np.add(*spectra.terms(noises))
 
     def peaks(self, noises: ArrayLike) -> Peaks:
-        """Every local maximum over β, for each R."""
+        """Return every local maximum over β, for each R in `noises`."""
         noises = _noises(noises)
         # Below this range all points are independent. Above it K_β differs from a constant by far
         # less than the noise can show.
@@ -101,17 +108,17 @@ class BetaEvidence:
             heights = np.append(heights, limit[is_peak])
 
         interior = (betas > 0) & np.isfinite(betas)
-        order = np.lexsort((interior * tie[rows] - heights, rows))
+        order = np.lexsort((np.where(interior, tie[rows], 0) - heights, rows))
         return Peaks(rows, betas, heights, order[np.searchsorted(rows[order], everything)])
 
     def _refine(self, centres: Array, rows: Array, noises: Array) -> tuple[Array, Array]:
         """Interpolate nine scanned values round each peak by a polynomial, and find its top."""
         if not len(rows):
             return np.empty(0), np.empty(0)
-        reach = np.arange(-4, 5)
-        needed, where = np.unique(centres[:, None] + reach, return_inverse=True)
-        values = self._scan(needed, noises)[where.reshape(-1, len(reach)), rows[:, None]]
-        fit = np.linalg.solve(np.vander(reach / 4), (values - values[:, 4:5]).T)
+        offsets = np.arange(-4, 5)
+        needed, where = np.unique(centres[:, None] + offsets, return_inverse=True)
+        values = self._scan(needed, noises)[where.reshape(-1, len(offsets)), rows[:, None]]
+        fit = np.linalg.solve(np.vander(offsets / 4), (values - values[:, 4:5]).T)
         best, width = np.zeros(len(rows)), 0.5
         for _ in range(6):
             near = best + np.linspace(-width, width, 33)[:, None]
@@ -125,25 +132,29 @@ class BetaEvidence:
         """Each R, between neighbours of the sorted `noises`, at which another peak becomes the best."""
         noises = _noises(noises)
         found = []
-        for start in np.flatnonzero(self._leaps(noises) > 0.2):
+        for start in np.flatnonzero(self._log_beta_changes(noises) > 0.2):
             span = noises[start : start + 2]
             for _ in range(4):  # a steep stretch flattens under the zoom; a jump does not
                 fine = np.linspace(span[0], span[1], 33)
-                leaps = self._leaps(fine)
-                span = fine[leaps.argmax() :][:2]
-            if leaps.max() > 0.1:
+                changes = self._log_beta_changes(fine)
+                span = fine[changes.argmax() :][:2]
+            if changes.max() > 0.1:
                 found.append(float(span.mean()))
         return found
 
-    def _leaps(self, noises: Array) -> Array:
+    def _log_beta_changes(self, noises: Array) -> Array:
         """How far log β* moves between neighbouring R. The limits count as the ends of the scan."""
         peaks = self.peaks(noises)
         return abs(np.diff(np.log(peaks.beta[peaks.best].clip(self.closest / 8, self.farthest * 1e3))))
+
+    def __repr__(self) -> str:
+        return summary(self, "y")
 
 
 def optimal_beta(x: ArrayLike, y: ArrayLike, noises: ArrayLike) -> Array:
     """β*(R): for each R in `noises`, the β that maximises the marginal likelihood globally.
 
+    x is (N,) or (N, D), y is (N,), and the result has the shape of `noises`.
     It is 0 if the likelihood is best with all points independent, and ∞ if it is best with f constant.
     """
     peaks = BetaEvidence(x, y).peaks(noises)

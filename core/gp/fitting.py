@@ -1,8 +1,8 @@
 """Hyperparameters and noise by maximum marginal likelihood, searched globally.
 
 The likelihood has many local maxima, and plateaus on which a local search does not move. So a
-spread of kernels is screened, each against all noise levels at once, and the best few are
-polished. Every range comes from the data, so units do not matter. The overall scale of K + RI has
+range of kernels is screened, each against all noise levels at once, and the best few are
+refined. Every range comes from the data, so units do not matter. The overall scale of K + RI has
 a closed form and is never searched.
 """
 
@@ -27,7 +27,7 @@ from core.gp.solve import LONG, posterior
 SAMPLE = 150  # points on which a larger data set is screened
 RATIOS = np.geomspace(1e-10, 1e6, 49)  # R over the kernel's mean variance
 FAR = 100  # standard deviations of y, beyond which its mean is far from zero
-NUDGE = 1e-4  # of a logarithm, for central differences
+DIFFERENCE_STEP = 1e-4  # of a logarithm, for central differences
 
 Progress = Callable[[float], None]
 
@@ -37,7 +37,8 @@ def fit(
 ) -> Posterior:
     """The posterior at the best hyperparameters and noise: see its `.kernel`, `.noise` and `.mean`.
 
-    `kernel` gives the form, and one of the starting points. `progress` hears the share done.
+    x is (N,) or (N, D), and y is (N,).
+    `kernel` gives the form, and one of the starting points. `progress` is called with the share done.
 
     Unless it is given, the prior `mean` is 0. But a kernel that must reach a y far from zero can need so
     large a variance that the noise is lost in its rounding. The mean of y then serves, if it fits better.
@@ -71,18 +72,18 @@ def _fit(kernel: Kernel, points: Array, values: Array, mean: float, progress: Pr
         starts = part.screen(ranges.starts)
         for done, start in enumerate(starts):
             progress(0.4 * (index + done / len(starts)) / len(samples))
-            found.append(part.polish(start, ranges.bounds))
+            found.append(part.refine(start, ranges.bounds))
     found.sort(key=whole.cost)
     if len(samples) > 1:
-        rivals = _distinct(found)[:2]
-        # A rival far behind on all the data will not catch up.
-        rivals = [start for start in rivals if whole.cost(start) < whole.cost(rivals[0]) + 10]
+        finalists = _distinct(found)[:2]
+        # A candidate that is far worse on all the data is not worth refining.
+        finalists = [start for start in finalists if whole.cost(start) < whole.cost(finalists[0]) + 10]
         shares = iter(1 - 0.6 * 0.93 ** np.arange(10_000))
-        found = [whole.polish(start, ranges.bounds, lambda: progress(next(shares))) for start in rivals]
+        found = [whole.refine(start, ranges.bounds, lambda: progress(next(shares))) for start in finalists]
         found.sort(key=whole.cost)
 
     shape, ratio = whole.unpack(found[0])
-    scale = unit**2 * posterior(shape, points, whole.y, ratio).misfit / len(values)
+    scale = unit**2 * posterior(shape, points, whole.y, ratio).quadratic_form / len(values)
     return posterior(shape.scaled(scale), points, values, ratio * scale, mean)
 
 
@@ -107,7 +108,7 @@ class _Ranges:
             Role.PERIOD: np.array([min(2 * np.median(gaps), span / 2), span]),
             Role.SHAPE: np.array([0.3, 5]),
         }
-        beyond = {Role.LENGTH: 7, Role.SHAPE: 10, Role.PERIOD: 0.01}  # how much further polishing may go
+        beyond = {Role.LENGTH: 7, Role.SHAPE: 10, Role.PERIOD: 0.01}  # how much further refining may go
         given, roles = zip(*kernel.hyperparameters())
         edges = np.log([screened[role] for role in roles])
         bounds = edges + np.outer([beyond.get(role, 14) for role in roles], [-1, 1])
@@ -153,7 +154,8 @@ def _distinct(found: list[Array]) -> list[Array]:
     """Drop each point that lies close to an earlier one, the overall amplitude aside."""
     kept: list[Array] = []
     for point in found:
-        if all(np.sort(abs(point - other))[-2 if len(point) == 3 else -1] > 0.5 for other in kept):
+        which = -2 if len(point) == 3 else -1  # the largest difference, or with one amplitude the second largest
+        if all(np.sort(abs(point - other))[which] > 0.5 for other in kept):
             kept.append(point)
     return kept
 
@@ -168,28 +170,30 @@ class _Problem:
         self._costs: dict[bytes, float] = {}
         # With one amplitude, the overall scale already accounts for it.
         amplitudes = [role in (Role.VARIANCE, Role.SLOPE_VARIANCE) for _, role in kernel.hyperparameters()]
-        self.idle = np.append(amplitudes, False) & (sum(amplitudes) == 1)
+        self.fixed = np.zeros(len(amplitudes) + 1, dtype=bool)
+        if sum(amplitudes) == 1:
+            self.fixed[:-1] = amplitudes
 
     def unpack(self, logs: Array) -> tuple[Kernel, float]:
         """The kernel, scaled to a mean variance of 1, and the noise."""
         kernel = self.kernel.with_values(iter(np.exp(logs[:-1])))
         return kernel.scaled(1 / (float(kernel.on(self.each).mean()) or 1)), float(np.exp(logs[-1]))
 
-    def _profiled(self, misfit: ArrayLike, log_determinant: ArrayLike) -> Array:
-        return 0.5 * (len(self.y) * np.log(np.maximum(misfit, 1e-300)) + log_determinant)
+    def _profiled(self, quadratic_form: ArrayLike, log_determinant: ArrayLike) -> Array:
+        return 0.5 * (len(self.y) * np.log(np.maximum(quadratic_form, 1e-300)) + log_determinant)
 
     def cost(self, logs: Array) -> float:
         key = logs.tobytes()
         if key not in self._costs:
             kernel, noise = self.unpack(logs)
             solved = posterior(kernel, self.x, self.y, noise)
-            self._costs[key] = float(self._profiled(solved.misfit, solved.log_determinant))
+            self._costs[key] = float(self._profiled(solved.quadratic_form, solved.log_determinant))
         return self._costs[key]
 
     def screen(self, starts: Array) -> list[Array]:
         """The most promising of `starts`, each with its best noise ratio appended."""
         candidates = np.column_stack([starts, np.zeros(len(starts))])
-        candidates[:, self.idle] = 0
+        candidates[:, self.fixed] = 0
         costs = np.empty((len(starts), len(RATIOS)))
         for row, logs in zip(costs, candidates):
             fit, complexity = Spectrum.of(self.unpack(logs)[0].on(self.all), self.y).terms(RATIOS)
@@ -198,20 +202,20 @@ class _Problem:
         costs += 1e-3 * abs(np.log(RATIOS))
         candidates[:, -1] = np.log(RATIOS)[costs.argmin(1)]
         best = costs.min(1)
-        if (~self.idle).sum() > 2:
+        if (~self.fixed).sum() > 2:
             return list(candidates[np.argsort(best)[:8]])
-        order = np.argsort(candidates[:, :-1].sum(1))  # along the one length: take each valley's floor
+        order = np.argsort(candidates[:, :-1].sum(1))  # along the one length: take each local minimum
         padded = np.pad(best[order], 1, constant_values=np.inf)
-        floors = order[(padded[1:-1] <= padded[:-2]) & (padded[1:-1] <= padded[2:])]
-        return list(candidates[floors[np.argsort(best[floors])[:3]]])
+        minima = order[(padded[1:-1] <= padded[:-2]) & (padded[1:-1] <= padded[2:])]
+        return list(candidates[minima[np.argsort(best[minima])[:3]]])
 
-    def polish(self, start: Array, bounds: Array, tick: Callable[[], None] = lambda: None) -> Array:
+    def refine(self, start: Array, bounds: Array, on_evaluation: Callable[[], None] = lambda: None) -> Array:
         """Descend from `start` to the nearest minimum."""
         # A period must be right to a small share of itself: measure it in steps of that size.
         roles = [role for _, role in self.kernel.hyperparameters()] + [None]
         cycles = np.maximum(np.ptp(self.x, axis=0).max() / np.exp(start), 1)
         units = np.where([role is Role.PERIOD for role in roles], 0.3 / cycles, 1.0)
-        free, weight = np.flatnonzero(~self.idle), min(1, 20 / len(self.y))
+        free, weight = np.flatnonzero(~self.fixed), min(1, 20 / len(self.y))
 
         def place(steps: Array) -> Array:
             logs = start.copy()
@@ -219,35 +223,37 @@ class _Problem:
             return logs
 
         def objective(steps: Array) -> tuple[float, Array]:
-            tick()
-            cost, slopes = self._with_slopes(place(steps), NUDGE * np.diag(units)[free])
-            return weight * cost, weight * slopes / NUDGE
+            on_evaluation()
+            cost, gradient = self._with_gradient(place(steps), DIFFERENCE_STEP * np.diag(units)[free])
+            return weight * cost, weight * gradient / DIFFERENCE_STEP
 
-        room = ((bounds - start[:, None]) / units[:, None])[free]
+        step_bounds = ((bounds - start[:, None]) / units[:, None])[free]
         options = {"ftol": 1e-11, "gtol": weight * 2e-3, "maxfun": 40 * len(free), "maxls": 8}
-        return place(minimize(objective, 0 * units[free], jac=True, method="L-BFGS-B", bounds=room, options=options).x)
+        return place(
+            minimize(objective, np.zeros(len(free)), jac=True, method="L-BFGS-B", bounds=step_bounds, options=options).x
+        )
 
-    def _with_slopes(self, logs: Array, nudges: Array) -> tuple[float, Array]:
-        """The cost, and its change along each nudge: ½ tr((A⁻¹ − N aaᵀ/yᵀa) dA), with a = A⁻¹y."""
+    def _with_gradient(self, logs: Array, shifts: Array) -> tuple[float, Array]:
+        """The cost, and its change along each shift: ½ tr((A⁻¹ − N aaᵀ/yᵀa) dA), with a = A⁻¹y."""
         if self.markov:
-            return self.cost(logs), np.array([self.cost(logs + d) - self.cost(logs - d) for d in nudges]) / 2
+            return self.cost(logs), np.array([self.cost(logs + d) - self.cost(logs - d) for d in shifts]) / 2
 
         kernel, noise = self.unpack(logs)
         cov = kernel.on(self.all)
         cov.flat[:: len(cov) + 1] += noise
         root, failed = dpotrf(cov.T, 1, overwrite_a=1)
         if failed:
-            return 1e12, np.zeros(len(nudges))
+            return 1e12, np.zeros(len(shifts))
         solved = cho_solve((root, True), self.y, check_finite=False)
-        misfit = max(float(self.y @ solved), 1e-300)
-        cost = self._costs[logs.tobytes()] = float(self._profiled(misfit, 2 * np.log(root.diagonal()).sum()))
+        quadratic_form = max(float(self.y @ solved), 1e-300)
+        cost = self._costs[logs.tobytes()] = float(self._profiled(quadratic_form, 2 * np.log(root.diagonal()).sum()))
         half = dpotri(root, 1, overwrite_c=1)[0].T  # one triangle of A⁻¹
-        trace, pull = half.trace(), len(self.y) / misfit
+        trace, inverse_scale = half.trace(), len(self.y) / quadratic_form
 
-        slopes = []
-        for nudge in nudges[:-1]:  # differences of K itself, so that a new kernel needs no derivatives
-            change = self.unpack(logs + nudge)[0].on(self.all)
-            change -= self.unpack(logs - nudge)[0].on(self.all)
+        gradient = []
+        for shift in shifts[:-1]:  # differences of K itself, so that a new kernel needs no derivatives
+            change = self.unpack(logs + shift)[0].on(self.all)
+            change -= self.unpack(logs - shift)[0].on(self.all)
             traced = 2 * np.vdot(half, change) - half.diagonal() @ change.diagonal()
-            slopes.append((traced - pull * solved @ change @ solved) / 4)
-        return cost, np.array([*slopes, NUDGE * noise * (trace - pull * solved @ solved) / 2])
+            gradient.append((traced - inverse_scale * solved @ change @ solved) / 4)
+        return cost, np.array([*gradient, DIFFERENCE_STEP * noise * (trace - inverse_scale * solved @ solved) / 2])

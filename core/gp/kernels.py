@@ -83,7 +83,7 @@ class Kernel:
         raise NotImplementedError
 
     def __call__(self, x: ArrayLike, other: ArrayLike | None = None) -> Array:
-        """The (N, M) matrix between x and `other`, or of x with itself."""
+        """Return the (N, M) covariances between x, (N,) or (N, D), and `other`, (M,) or (M, D), by default x."""
         first = as_points("x", x)
         second = first if other is None else as_points("other", other)
         if first.shape[1] != second.shape[1]:
@@ -183,7 +183,7 @@ class Matern52(Stationary):
 
 @dataclass(frozen=True)
 class RationalQuadratic(Stationary):
-    """(1 + r²/(2αℓ²))^−α: a blend of bells of many lengths."""
+    """(1 + r²/(2αℓ²))^−α: a mixture of squared exponentials of many lengths."""
 
     length: float = hyperparameter(1.0, Role.LENGTH)
     alpha: float = hyperparameter(1.0, Role.SHAPE)
@@ -246,7 +246,7 @@ class Sum(Combination):
 
 
 class Product(Combination):
-    """Values are alike only where both kernels say so."""
+    """The kernel of a product of two independent functions."""
 
     def on(self, pairs: Pairs) -> Array:
         return self.left.on(pairs) * self.right.on(pairs)

@@ -43,14 +43,16 @@ def _series(size: int) -> tuple[Array, Array]:
 
 
 def state_space(kernel: Kernel, x: ArrayLike, noise: ArrayLike) -> StateSpaceModel:
-    """The model whose first state at the sorted inputs x (N,) is the GP's f. `noise` is one variance, or N."""
+    """Return the model whose first state, at the sorted inputs x (N,), is f ~ GP(0, `kernel`).
+
+    `noise` is the variance of every measurement, or (N,) variances.
+    """
     if not isinstance(kernel, Laplacian | Matern32 | Matern52):
         raise ValueError("kernel must be Laplacian, Matern32 or Matern52 to have a state-space form")
     size = STATE_SIZES[type(kernel)]
     terms, noises = _series(size)
-    tau = np.minimum(
-        np.diff(checks.numbers("x", x, 1)) * np.sqrt(2 * size - 1) / kernel.length, 230
-    )  # by then nothing is left
+    tau = np.diff(checks.series("x", x)) * np.sqrt(2 * size - 1) / kernel.length
+    tau = np.minimum(tau, 230)  # the correlation is below 10⁻¹⁰⁰ by then
     if (tau < 0).any():
         raise ValueError("x must be sorted")
 
@@ -64,5 +66,5 @@ def state_space(kernel: Kernel, x: ArrayLike, noise: ArrayLike) -> StateSpaceMod
     return StateSpaceModel(
         Gaussian(np.zeros(size), kernel.variance * noises.sum(0)),
         LinearGaussian.trusted(matrix, cov, np.zeros(size)),
-        LinearGaussian(np.eye(1, size), checks.numbers("noise", noise)[..., None, None]),
+        LinearGaussian(np.eye(1, size), checks.series("noise", noise, rank=0)[..., None, None]),
     )

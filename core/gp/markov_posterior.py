@@ -17,7 +17,7 @@ class MarkovPosterior(Posterior):
         run, _ = self.filter()
         innovations, variances = run.innovations[:, 0], run.innovation_cov[:, 0, 0]
         free = variances > 0  # the others are determined by their neighbours
-        self._check_misses(innovations[~free])
+        self._check_residuals(innovations[~free])
         return (innovations[free] ** 2 / variances[free]).sum(), np.log(variances[free]).sum(), free.sum()
 
     def _predict(self, points: Array) -> Prediction:
@@ -26,7 +26,7 @@ class MarkovPosterior(Posterior):
         return Prediction(states.mean[:, 0], states.variance[:, 0])
 
     def _joint(self, points: Array) -> Gaussian:
-        """Cov(w_s, w_t) = C_s C_{s+1} … C_{t−1} Σ_{t|T} for s < t, where C is the smoother's gain."""
+        """Cov(w_s, w_t) = G_s G_{s+1} … G_{t−1} Σ_{t|T} for s < t, where G is the smoother's gain."""
         run, steps = self.filter(points)
         wanted, place = np.unique(steps[len(self.y) :], return_inverse=True)
         states = smooth(run)[wanted]
@@ -51,7 +51,7 @@ class MarkovPosterior(Posterior):
         precision = 1 / run.innovation_cov[:, 0, 0]
         solved = run.innovations[:, 0] * precision
         if len(solved) > 1:
-            move = self._transition(self._sites.x[:, 0]).matrix
+            move = self._transition(self._distinct.x[:, 0]).matrix
             first, gain = identity(move.shape[-1])[0], matvec(move, run.gain[:-1, :, 0])
             r, n = solved[1:, None] * first, precision[1:, None, None] * outer(first, first)
             _sum_backwards(np.ascontiguousarray((move - outer(gain, first))[1:].mT), r, n)

@@ -14,6 +14,7 @@ from core.gaussian import LOG_2PI, Gaussian
 from core.gp.kernels import AllPairs, Kernel, Pairs, as_points
 from core.gp.markov import state_space
 from core.linalg import large_cholesky, symmetric_root
+from core.summary import summary
 from core.tracking.filtering import kalman_filter
 from core.tracking.run import FilterRun
 
@@ -25,6 +26,9 @@ class Prediction(NamedTuple):
 
     mean: Array
     variance: Array
+
+    def __repr__(self) -> str:
+        return summary(self, "mean", "variance")
 
 
 def check_data(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
@@ -38,16 +42,16 @@ def check_data(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
     return as_points("x", points[seen]), values.ravel()[seen]
 
 
-class Sites(NamedTuple):
-    """The distinct inputs, sorted. n measurements at one input say what their mean does, with noise R/n."""
+class DistinctInputs(NamedTuple):
+    """The distinct inputs, sorted. n measurements at one input are equivalent to their mean, with noise R/n."""
 
     x: Array  # (S, D)
     y: Array  # (S,): the mean there
     repeats: Array  # (S,): n
-    of_row: Array  # (N,): each measurement's site
+    of_row: Array  # (N,): the index of each measurement's input
 
     @classmethod
-    def of(cls, x: Array, y: Array) -> "Sites":
+    def of(cls, x: Array, y: Array) -> "DistinctInputs":
         """For x (N, D) and y (N,)."""
         order = np.lexsort(x.T)
         is_new = np.append(True, np.diff(x[order], axis=0).any(1))
@@ -65,7 +69,7 @@ class Posterior(ABC):
     no method of its own.
     """
 
-    misfit: float  # yᵀA⁻¹y
+    quadratic_form: float  # yᵀA⁻¹y
     log_determinant: float  # log|A|
     count: int  # N, less any noise-free points that the others determine
 
@@ -75,46 +79,53 @@ class Posterior(ABC):
         self.kernel, self.noise = kernel, checks.positive("noise", noise, or_zero=True)
         self.mean = checks.number("mean", mean)
         self.x, self.y = check_data(x, y)
-        self._sites = sites = Sites.of(self.x, self.y - self.mean)
-        misfit, log_determinant, count = self._solve()
-        self._determined = count < len(sites.y)
+        self._distinct = distinct = DistinctInputs.of(self.x, self.y - self.mean)
+        quadratic_form, log_determinant, count = self._solve()
+        self._determined = count < len(distinct.y)
 
         # Repeated measurements also scatter about their mean, by the noise alone.
-        scatter, extra = self.y - self.mean - sites.y[sites.of_row], len(self.y) - len(sites.y)
+        scatter, extra = self.y - self.mean - distinct.y[distinct.of_row], len(self.y) - len(distinct.y)
         if self.noise == 0:
-            self._check_misses(scatter)
+            self._check_residuals(scatter)
         elif extra:
-            misfit += float(scatter @ scatter) / self.noise
-            log_determinant += extra * np.log(self.noise) + np.log(sites.repeats).sum()
+            quadratic_form += float(scatter @ scatter) / self.noise
+            log_determinant += extra * np.log(self.noise) + np.log(distinct.repeats).sum()
             count += extra
-        self.misfit, self.log_determinant, self.count = float(misfit), float(log_determinant), int(count)
+        self.quadratic_form, self.log_determinant, self.count = (
+            float(quadratic_form),
+            float(log_determinant),
+            int(count),
+        )
 
     @property
     def log_marginal_likelihood(self) -> float:
         """log p(y | x)."""
-        return -0.5 * (self.misfit + self.log_determinant + self.count * LOG_2PI)
+        return -0.5 * (self.quadratic_form + self.log_determinant + self.count * LOG_2PI)
 
     def predict(self, x_new: ArrayLike) -> Prediction:
-        """Of f: mean kᵀA⁻¹y and variance K(x, x) − kᵀA⁻¹k. Add `noise` to the variance for y."""
+        """Return the mean kᵀA⁻¹y and the variance K(x, x) − kᵀA⁻¹k of f, each (M,), at `x_new`, (M,) or (M, D).
+
+        Add `noise` to the variance for that of y.
+        """
         mean, variance = self._predict(self._new_points(x_new))
         return Prediction(self.mean + mean, variance)
 
     def joint(self, x_new: ArrayLike) -> Gaussian:
-        """The joint distribution of f at all of `x_new`."""
+        """Return the joint Gaussian of f at `x_new`, (M,) or (M, D). Its cov is (M, M)."""
         centred = self._joint(self._new_points(x_new))
         return Gaussian.trusted(self.mean + centred.mean, centred.cov)
 
     def leave_one_out(self) -> Prediction:
-        """Each of `self.y` as predicted from all the others, noise included.
+        """Each of `self.y` as predicted from all the others, noise included: means and variances (N,).
 
         Its mean is y_i − [A⁻¹y]_i / [A⁻¹]_ii, and its variance 1 / [A⁻¹]_ii.
         """
         if self._determined:
             raise ValueError("noise must be larger for leave-one-out: some points determine others")
-        sites = self._sites
-        solved, precision = (part[sites.of_row] for part in self._inverse_terms())
-        # From the sites to their rows. Both terms are multiplied by R where an input is repeated, as R may be 0.
-        repeats, scatter = sites.repeats[sites.of_row], self.y - self.mean - sites.y[sites.of_row]
+        distinct = self._distinct
+        solved, precision = (part[distinct.of_row] for part in self._inverse_terms())
+        # From distinct inputs to rows. Both terms are multiplied by R where an input is repeated, as R may be 0.
+        repeats, scatter = distinct.repeats[distinct.of_row], self.y - self.mean - distinct.y[distinct.of_row]
         scale = np.where(repeats > 1, self.noise, 1)
         solved = scale * solved / repeats + scatter
         precision = scale * precision / repeats**2 + (1 - 1 / repeats)
@@ -127,14 +138,14 @@ class Posterior(ABC):
         """
         if self.x.shape[1] != 1:
             raise ValueError("the state-space form needs 1-D x")
-        sites = self._sites
+        distinct = self._distinct
         new = np.empty(0) if x_new is None else self._new_points(x_new)
-        x, steps = np.unique(np.append(sites.x, new), return_inverse=True)
-        measured, y, repeats = steps[: len(sites.y)], np.full(len(x), np.nan), np.ones(len(x))
-        y[measured], repeats[measured] = sites.y, sites.repeats
+        x, steps = np.unique(np.append(distinct.x, new), return_inverse=True)
+        measured, y, repeats = steps[: len(distinct.y)], np.full(len(x), np.nan), np.ones(len(x))
+        y[measured], repeats[measured] = distinct.y, distinct.repeats
         noise = self.noise / repeats if repeats.max() > 1 else self.noise
         run = kalman_filter(state_space(self.kernel, x, noise), y)
-        return run, np.append(measured[sites.of_row], steps[len(sites.y) :])
+        return run, np.append(measured[distinct.of_row], steps[len(distinct.y) :])
 
     def _new_points(self, x_new: ArrayLike) -> Array:
         points = as_points("x_new", x_new)
@@ -142,9 +153,9 @@ class Posterior(ABC):
             raise ValueError(f"x_new must have shape (N, {self.x.shape[1]}) to match x, not {np.shape(x_new)}")
         return points
 
-    def _check_misses(self, misses: Array) -> None:
+    def _check_residuals(self, residuals: Array) -> None:
         """Raise unless the values that others determine agree with them."""
-        if (abs(misses) > 1e-4 * abs(self.y - self.mean).max() + 10 * np.sqrt(self.noise)).any():
+        if (abs(residuals) > 1e-4 * abs(self.y - self.mean).max() + 10 * np.sqrt(self.noise)).any():
             raise ValueError(
                 f"noise = {self.noise:g} is too small for these data: points that this kernel cannot "
                 "tell apart have different y"
@@ -152,7 +163,7 @@ class Posterior(ABC):
 
     @abstractmethod
     def _solve(self) -> tuple[float, float, int]:
-        """yᵀA⁻¹y, log|A| and the number of sites that count."""
+        """yᵀA⁻¹y, log|A| and the number of distinct inputs that count."""
 
     @abstractmethod
     def _predict(self, points: Array) -> Prediction:
@@ -164,7 +175,10 @@ class Posterior(ABC):
 
     @abstractmethod
     def _inverse_terms(self) -> tuple[Array, Array]:
-        """A⁻¹y and the diagonal of A⁻¹, for the sites."""
+        """A⁻¹y and the diagonal of A⁻¹, for the distinct inputs."""
+
+    def __repr__(self) -> str:
+        return summary(self, "kernel", "noise", "mean", "count", "log_marginal_likelihood")
 
 
 class DensePosterior(Posterior):
@@ -176,13 +190,13 @@ class DensePosterior(Posterior):
                 f"x has {len(self.y):,} points, over the dense limit of {DENSE_LIMIT:,}. "
                 "In 1-D, the Laplacian and Matérn kernels have no limit."
             )
-        x, y, repeats, _ = self._sites
+        x, y, repeats, _ = self._distinct
         cov = self.kernel.on(AllPairs(x, x))
         cov.flat[:: len(cov) + 1] += self.noise / repeats
         self._root, self._kept = large_cholesky(cov)
         self._white = self._whiten(y[self._kept])
         if len(self._white) < len(y):
-            self._check_misses(self._predict(x).mean - y)
+            self._check_residuals(self._predict(x).mean - y)
         return float(self._white @ self._white), 2 * np.log(self._root.diagonal()).sum(), len(self._white)
 
     def _whiten(self, values: Array) -> Array:
@@ -190,7 +204,7 @@ class DensePosterior(Posterior):
 
     def _explained(self, points: Array) -> Array:
         """L⁻¹k for each point, (N, M)."""
-        return self._whiten(self.kernel.on(AllPairs(points, self._sites.x[self._kept])).T)
+        return self._whiten(self.kernel.on(AllPairs(points, self._distinct.x[self._kept])).T)
 
     def _predict(self, points: Array) -> Prediction:
         means, variances = [], []
@@ -212,18 +226,18 @@ class DensePosterior(Posterior):
 
 
 def prior(kernel: Kernel, x: ArrayLike) -> Gaussian:
-    """The joint distribution of f at x, before any data."""
+    """Return the joint Gaussian of f at x, (N,) or (N, D), before any data. Its cov is (N, N)."""
     cov = kernel(x)
     return Gaussian.trusted(np.zeros(len(cov)), cov)
 
 
 def sample_paths(joint: Gaussian, count: int, seed: int | None = None, phases: ArrayLike = 0.0) -> Array:
-    """Functions μ + Σ^½ (z cos φ + z′ sin φ), of shape (*phases.shape, count, N).
+    """Return `count` draws μ + Σ^½ (z cos φ + z′ sin φ) from `joint`, of shape (*phases.shape, count, N).
 
-    Every phase φ gives exact draws, so sweeping it moves them smoothly round a loop. With one seed
-    they also change continuously with Σ.
+    Every phase φ gives exact draws, so sweeping it moves them smoothly round a loop. With one seed they also change
+    continuously with Σ.
     """
     white = np.random.default_rng(seed).standard_normal((count, 2, joint.size))
     first, second = (white @ symmetric_root(joint.cov)).swapaxes(0, 1)
-    angle = np.asarray(phases, dtype=float)[..., None, None]
+    angle = checks.numbers("phases", phases)[..., None, None]
     return joint.mean + first * np.cos(angle) + second * np.sin(angle)

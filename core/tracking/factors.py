@@ -9,6 +9,7 @@ from core.batch import Array, identity, matmul, matvec
 from core.conditional import LinearGaussian
 from core.gaussian import Gaussian
 from core.linalg import definite_inverse, inverse
+from core.summary import summary
 
 
 class Factor(NamedTuple):
@@ -34,6 +35,9 @@ class Factor(NamedTuple):
         cov = inverse(self.precision)
         return Gaussian.trusted(matvec(cov, self.information), cov)
 
+    def __repr__(self) -> str:
+        return summary(self, "precision", "information")
+
 
 class Chain(NamedTuple):
     """The factors of p(w_1…T, x_1…T), with x held at the data."""
@@ -41,6 +45,9 @@ class Chain(NamedTuple):
     prior: Factor  # on w_1
     measurements: Factor  # T of them, each on w_t
     transitions: Factor  # T − 1 of them, each on the pair (w_t, w_{t+1})
+
+    def __repr__(self) -> str:
+        return summary(self, "prior", "measurements", "transitions")
 
 
 def factors_of(initial: Gaussian, transition: LinearGaussian, measurement: LinearGaussian, xs: Array) -> Chain:
@@ -94,9 +101,12 @@ class Joint(NamedTuple):
         information = self.information.ravel()
         return solveh_banded(self.bands()[: len(information)], information, lower=True).reshape(self.information.shape)
 
+    def __repr__(self) -> str:
+        return summary(self, "diagonal", "below", "information")
+
 
 def joint(graph: Chain) -> Joint:
-    """Multiply all the factors."""
+    """Multiply all the factors of `graph`, and return the posterior over all T states."""
     diagonal, information = (np.array(part, order="F") for part in graph.measurements)
     size = information.shape[1]
     diagonal[0] += graph.prior.precision

@@ -19,10 +19,12 @@ def kalman_filter(
     linearize: Linearization | None = None,
     method: Literal["auto", "sequential"] = "auto",
 ) -> FilterRun:
-    """Filter xs, of shape (T, M) or (runs, T, M), in which NaN marks a missing value.
+    """Filter xs by `model`, and return a `FilterRun`.
 
-    Nonlinear parts of the model are linearised by `Taylor()` (the default) or `Unscented()`.
-    `method="sequential"` is the plain loop. `"auto"` is the quickest way that gives the same answer.
+    xs is (T, M) or (runs, T, M), or (T,) if M is 1. NaN marks a missing value. Nonlinear parts of the model are
+    linearised by `linearize`: `Taylor()`, the default, or `Unscented()`.
+
+    `method="sequential"` is the plain loop of `kalman`. `"auto"` is the quickest way that gives the same answer.
     """
     if isinstance(model.initial, Mixture):
         raise ValueError("model.initial is a Mixture: use mixture_filter")
@@ -40,4 +42,4 @@ def kalman_filter(
         parts = start.in_root_form(), model.transition.in_root_form(), model.measurement.in_root_form()
         for t, update in enumerate(kalman.filter_steps(*parts, data, linearize)):
             history.put(t, update)
-        return RootRun(data, history, kalman.smooth_noises)
+        return RootRun(data, history, kalman.smooth_whitened)

@@ -39,7 +39,7 @@ class DegenerateFit(UserWarning):
 
 @dataclass(frozen=True, eq=False)
 class EMStep:
-    """A model on EM's way. The last one is `converged`, or has a `message` that says why not."""
+    """The model after an iteration of EM. The last one is `converged`, or has a `message` that says why not."""
 
     model: StateSpaceModel
     log_likelihood: float
@@ -68,9 +68,9 @@ def em(
 ) -> Iterator[EMStep]:
     """Expectation-maximisation from `model`, on one sequence (T, M) or a list of them, in which NaN is missing.
 
-    Yields the starting model, then one step for each iteration. EM can crawl, so a small gain is
-    no sign of the end: it has converged once all the gains still to come, extrapolated as a
-    geometric series, are below `tolerance`.
+    `learn` names the `PARAMETERS` to change. Yields an `EMStep` for the starting model, then one for each of at
+    most `iterations`. EM can be slow, so a small increase of the log-likelihood is no sign of the end: it has
+    converged once all the increases still to come, extrapolated as a geometric series, are below `tolerance`.
     """
     data = _check(model, sequences, learn)
     return _em_steps(model, np.concatenate(data), _starts(data), learn, iterations, tolerance)
@@ -84,18 +84,21 @@ def _em_steps(
     guess = diagonal(model.measurement.cov).reshape(-1, xs.shape[1]).min(0)
     floor = 1e-10 * np.where(variance > 0, np.minimum(variance, guess), guess)
 
-    previous, last_gain = -np.inf, np.inf
+    previous, last_increase = -np.inf, np.inf
     for iteration in range(iterations + 1):
         run = _filter_end_to_end(model, xs, starts)
         likelihood = float(run.log_likelihood)
         if not np.isfinite(likelihood):
             raise ValueError("model gives the sequences no finite likelihood: start from larger noises")
-        gain = likelihood - previous
+        increase = likelihood - previous
         if ((diagonal(run.innovation_factors[0]) ** 2 < floor) & ~np.isnan(xs)).any():
             warnings.warn(DEGENERATE, DegenerateFit, stacklevel=2)
             yield EMStep(model, likelihood, message=DEGENERATE)
             return
-        if gain <= 0 or (gain < last_gain < np.inf and gain / (1 - gain / last_gain) < tolerance and iteration > 3):
+        still_to_come = np.inf
+        if iteration > 3 and increase < last_increase < np.inf:
+            still_to_come = increase / (1 - increase / last_increase)  # the sum of a geometric series
+        if increase <= 0 or still_to_come < tolerance:
             yield EMStep(model, likelihood, converged=True)
             return
         if iteration == iterations:
@@ -104,7 +107,7 @@ def _em_steps(
         yield EMStep(model, likelihood)
 
         model = _maximize(model, *run.smoothed_pairs(), xs, starts, learn)
-        previous, last_gain = likelihood, gain
+        previous, last_increase = likelihood, increase
 
 
 def fit_supervised(
@@ -113,7 +116,10 @@ def fit_supervised(
     sequences: Sequence[ArrayLike] | ArrayLike,
     learn: Collection[str] = PARAMETERS,
 ) -> StateSpaceModel:
-    """The most likely parameters when the states (T_i, D) are given too. `model` supplies the rest."""
+    """Return the most likely model when the `states` (T, D) behind the `sequences` (T, M) are given too.
+
+    Each is one array or a list of them. `learn` names the `PARAMETERS` to change, and `model` supplies the rest.
+    """
     data = _check(model, sequences, learn)
     size = model.start.size
     paths = [checks.numbers("states", path, 1) for path in _listed(states, size)]
@@ -124,11 +130,12 @@ def fit_supervised(
     known = Gaussian.trusted(means, np.zeros((len(means), size, size)))
     # Partly missing measurements leave something to infer; otherwise one pass is the closed form.
     missing = np.isnan(xs)
-    for _ in range(500 if (missing.any(1) & ~missing.all(1)).any() else 1):
+    partly_missing = (missing.any(1) & ~missing.all(1)).any()
+    for _ in range(500 if partly_missing else 1):
         model, before = _maximize(model, known, known.cov[1:], xs, _starts(data), learn), model
-        if np.allclose(model.measurement.function(means), before.measurement.function(means), 1e-12, 0) and (
-            np.allclose(model.measurement.cov, before.measurement.cov, 1e-10, 0)
-        ):
+        new, old = model.measurement, before.measurement
+        same_means = np.allclose(new.function(means), old.function(means), rtol=1e-12, atol=0)
+        if same_means and np.allclose(new.cov, old.cov, rtol=1e-10, atol=0):
             break
     return model
 
@@ -178,8 +185,12 @@ def _maximize(
 
     first = states[starts]
     mean = first.mean.mean(0) if "initial.mean" in learn else initial.mean
-    apart = first.mean - mean
-    cov = _tidy(first.cov.mean(0) + apart.T @ apart / len(starts)) if "initial.cov" in learn else initial.cov
+    centred = first.mean - mean
+    cov = (
+        _valid_covariance(first.cov.mean(0) + centred.T @ centred / len(starts))
+        if "initial.cov" in learn
+        else initial.cov
+    )
 
     def wanted(part: str) -> list[bool]:
         return [f"{part}.{name}" in learn for name in ("matrix", "offset", "cov")]
@@ -191,13 +202,13 @@ def _maximize(
     if any(wanted("measurement")):
         rows = np.flatnonzero(~np.isnan(xs).all(1))
         sensor = measurement.at(rows)
-        fitted = _regress(sensor, _completed(sensor, states[rows], xs[rows]), *wanted("measurement"))
+        fitted = _regress(sensor, _fill_in_missing(sensor, states[rows], xs[rows]), *wanted("measurement"))
         kept = measurement if measurement.batch else fitted
         measurement = LinearGaussian.trusted(kept.matrix, fitted.cov, kept.offset, fitted.exact)
     return StateSpaceModel(Gaussian.trusted(mean, cov), transition, measurement)
 
 
-def _completed(sensor: LinearGaussian, states: Gaussian, xs: Array) -> _Examples:
+def _fill_in_missing(sensor: LinearGaussian, states: Gaussian, xs: Array) -> _Examples:
     """(w_t, x_t), with each missing coordinate inferred from the state and the others."""
     seen, size = ~np.isnan(xs), xs.shape[1]
     if seen.all():
@@ -220,25 +231,25 @@ def _regress(
     matrix, offset, cov, count = old.matrix, old.offset, old.cov, len(inputs.mean)
     if new_matrix:
         # Solve for the change, so that directions that the inputs never explore keep their old values.
-        w, miss = inputs.mean, outputs.mean - old.function(inputs.mean)
+        w, residual = inputs.mean, outputs.mean - old.function(inputs.mean)
         if new_offset:
-            w, miss = w - w.mean(0), miss - miss.mean(0)
-        uncertainty = inputs.cov.mean(0)
-        pull = miss.T @ w / count + cross.mean(0) - matrix @ uncertainty
-        matrix = matrix + pull @ inverse(w.T @ w / count + uncertainty)
-    miss = outputs.mean - matvec(matrix, inputs.mean)
+            w, residual = w - w.mean(0), residual - residual.mean(0)
+        input_cov = inputs.cov.mean(0)
+        cross_moment = residual.T @ w / count + cross.mean(0) - matrix @ input_cov
+        matrix = matrix + cross_moment @ inverse(w.T @ w / count + input_cov)
+    residual = outputs.mean - matvec(matrix, inputs.mean)
     if new_offset:
-        offset = miss.mean(0)
+        offset = residual.mean(0)
     if not new_cov:
         return LinearGaussian.trusted(matrix, cov, offset, old.exact)
-    miss = miss - offset
+    residual = residual - offset
     shared = matmul(cross, matrix.mT).mean(0)
-    cov = miss.T @ miss / count + outputs.cov.mean(0) - shared - shared.T + sandwich(matrix, inputs.cov).mean(0)
-    cov = _tidy(cov)
+    cov = residual.T @ residual / count + outputs.cov.mean(0) - shared - shared.T + sandwich(matrix, inputs.cov).mean(0)
+    cov = _valid_covariance(cov)
     return LinearGaussian.trusted(matrix, cov, offset, not cholesky(cov).diagonal().all())
 
 
-def _tidy(cov: Array) -> Array:
+def _valid_covariance(cov: Array) -> Array:
     """Remove the rounding that leaves a difference of covariances asymmetric or slightly negative."""
     root = cholesky(symmetric(cov))
     return root @ root.T

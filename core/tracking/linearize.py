@@ -31,6 +31,7 @@ class Taylor:
             raise ValueError(f"iterations must be a whole number, 1 or more, not {self.iterations}")
 
     def __call__(self, conditional: NonlinearGaussian, around: Gaussian) -> LinearGaussian:
+        """Return the tangent of `conditional` at the mean (..., D) of `around`. Its matrix is (..., M, D)."""
         mean = around.mean
         slope = conditional.jacobian(mean) if conditional.jacobian else _differences(conditional, around)
         offset = conditional.function(mean) - matvec(slope, mean)
@@ -42,8 +43,8 @@ class Taylor:
         if conditional.jacobian is None:
             # Differences have about half the digits. Their error must not pass for information.
             root = triangularize(around.root)
-            rises = matmul(slope, root)
-            spurious = np.where(abs(rises) < 1e-7 * matmul(abs(slope), abs(root)), rises, 0)
+            changes = matmul(slope, root)
+            spurious = np.where(abs(changes) < 1e-7 * matmul(abs(slope), abs(root)), changes, 0)
             change = matmul(spurious, triangular_inverse(root))
             slope, offset = slope - change, offset + matvec(change, around.mean)
         return RootConditional(slope, noise_root, offset)
@@ -57,8 +58,8 @@ def _differences(conditional: NonlinearGaussian, around: Gaussian) -> Array:
         step = (mean + step) - mean  # exactly representable
         shifts = step[..., None] * identity(around.size)
         above = conditional.function(mean[..., None, :] + shifts)
-        rise = conditional.wrap(above - conditional.function(mean[..., None, :] - shifts))
-        return (rise / (2 * step[..., None])).mT, above.mT, step[..., None, :]
+        difference = conditional.wrap(above - conditional.function(mean[..., None, :] - shifts))
+        return (difference / (2 * step[..., None])).mT, above.mT, step[..., None, :]
 
     step = np.maximum(1e-5 * around.deviation, 1e-8 * abs(mean))
     step = np.where(step > 0, step, 1e-5)
@@ -91,48 +92,52 @@ class Unscented:
             raise ValueError(f"root must be 'cholesky' or 'eigen', not {self.root!r}")
 
     def sigma_points(self, gaussian: Gaussian) -> tuple[Array, Array]:
-        """The points (..., 2D + 1, D) and their weights (2D + 1,)."""
-        pattern, weights, _, _ = _design(gaussian.size, self.a0)
-        root, _ = eigen_factor(gaussian.cov) if self.root == "eigen" else factor(gaussian.cov)
-        return gaussian.mean[..., None, :] + matmul(pattern, root.mT), weights
+        """Return the points (..., 2D + 1, D) of `gaussian`, and their weights (2D + 1,)."""
+        unit_points, weights, _, _ = _design(gaussian.size, self.a0)
+        if self.root == "eigen":
+            root, _ = eigen_factor(gaussian.cov)
+        else:
+            root, _ = factor(gaussian.cov)
+        return gaussian.mean[..., None, :] + matmul(unit_points, root.mT), weights
 
     def __call__(self, conditional: NonlinearGaussian, around: Gaussian) -> LinearGaussian:
+        """Return the regression of `conditional` on the sigma points of `around`. Its matrix is (..., M, D)."""
         mean = around.mean
-        pattern, weights, regress, leftover = _design(mean.shape[-1], self.a0)
+        unit_points, weights, to_slope, to_residual = _design(mean.shape[-1], self.a0)
         root, whitener = _ROOTS[self.root](around.cov)
-        images = conditional.function(mean[..., None, :] + matmul(pattern, root.mT))
-        rises = conditional.wrap(images - images[..., :1, :]).mT
-        slope = matmul(matmul(rises, regress), whitener)
-        residual = matmul(rises, leftover)
-        offset = images[..., 0, :] + matvec(rises, weights) - matvec(slope, mean)
+        images = conditional.function(mean[..., None, :] + matmul(unit_points, root.mT))
+        changes = conditional.wrap(images - images[..., :1, :]).mT
+        slope = matmul(matmul(changes, to_slope), whitener)
+        residual = matmul(changes, to_residual)
+        offset = images[..., 0, :] + matvec(changes, weights) - matvec(slope, mean)
         cov = conditional.cov + matmul(residual, residual.mT)
         return LinearGaussian.trusted(slope, cov, offset, conditional.exact)
 
     def in_root_form(self, conditional: NonlinearGaussian, around: RootGaussian) -> RootConditional:
         """The same linearisation, for the square-root filter. No rounding is left to pass for information."""
         mean, root = around.mean, triangularize(around.root)
-        pattern, weights, regress, leftover = _design(mean.shape[-1], self.a0)
+        unit_points, weights, to_slope, to_residual = _design(mean.shape[-1], self.a0)
         whitener = triangular_inverse(root)
-        if self.root == "eigen":  # turn the root's columns onto the principal axes
-            turn = np.linalg.svd(np.nan_to_num(root, posinf=0, neginf=0)).Vh
-            root, whitener = matmul(root, turn.mT), matmul(turn, whitener)
-        points = mean[..., None, :] + matmul(pattern, root.mT)
+        if self.root == "eigen":  # rotate the root's columns onto the principal axes
+            rotation = np.linalg.svd(np.nan_to_num(root, posinf=0, neginf=0)).Vh
+            root, whitener = matmul(root, rotation.mT), matmul(rotation, whitener)
+        points = mean[..., None, :] + matmul(unit_points, root.mT)
         images = conditional.function(points)
-        rises = conditional.wrap(images - images[..., :1, :]).mT
+        changes = conditional.wrap(images - images[..., :1, :]).mT
         tangent = Taylor()(conditional, Gaussian.trusted(mean, around.cov)).matrix
         rounding = TOLERANCE * (matmul(abs(tangent), abs(points).mT) + abs(images).mT)
 
         def combined(weights: Array) -> Array:
-            total = matmul(rises, weights)
+            total = matmul(changes, weights)
             return np.where(abs(total) < matmul(rounding, abs(weights)), 0, total)
 
-        slope = multiply(combined(regress), whitener)
+        slope = multiply(combined(to_slope), whitener)
         # Opposite points are added first, so that the rounding of a wide pair hides nothing of a narrow one.
         size = mean.shape[-1]
         pairs = (identity(2 * size + 1)[:, 1 : size + 1] + identity(2 * size + 1)[:, size + 1 :]) / 2
-        bends = matmul(combined(pairs), 2 * pairs.T)
-        offset = images[..., 0, :] + matvec(bends, weights) - matvec(slope, mean)
-        noise_root = blocks([square_root(conditional.cov), multiply(bends, leftover)])
+        curvature = matmul(combined(pairs), 2 * pairs.T)
+        offset = images[..., 0, :] + matvec(curvature, weights) - matvec(slope, mean)
+        noise_root = blocks([square_root(conditional.cov), multiply(curvature, to_residual)])
         return RootConditional(slope, noise_root, offset)
 
 
@@ -142,12 +147,12 @@ _ROOTS = {"cholesky": factor_in_order, "eigen": eigen_factor}
 @cache
 def _design(size: int, a0: float) -> tuple[Array, Array, Array, Array]:
     """Sigma points of N(0, I), their weights, and the maps from images to slopes and to residuals."""
-    reach = np.sqrt(size / (1 - a0)) * np.eye(size)
-    pattern = np.vstack([np.zeros(size), reach, -reach])
+    axes = np.sqrt(size / (1 - a0)) * np.eye(size)
+    unit_points = np.vstack([np.zeros(size), axes, -axes])
     weights = np.array([a0, *[(1 - a0) / (2 * size)] * (2 * size)])
-    regress = weights[:, None] * pattern
-    leftover = (np.eye(len(weights)) - weights[:, None] - regress @ pattern.T) * np.sqrt(weights)
-    return pattern, weights, regress, leftover
+    to_slope = weights[:, None] * unit_points
+    to_residual = (np.eye(len(weights)) - weights[:, None] - to_slope @ unit_points.T) * np.sqrt(weights)
+    return unit_points, weights, to_slope, to_residual
 
 
 Linearization = Taylor | Unscented

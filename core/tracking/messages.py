@@ -13,12 +13,13 @@ from core import checks
 from core.batch import Array
 from core.gaussian import Gaussian
 from core.linalg import cholesky, inverse
+from core.summary import summary
 from core.tracking.factors import Chain, Factor, factors_of, joint
 from core.tracking.model import StateSpaceModel
 
 
 def chain(model: StateSpaceModel, xs: ArrayLike) -> Chain:
-    """The factor graph of a linear model."""
+    """Return the factor graph of a linear `model`, with the measurements held at xs (T, M)."""
     initial, transition, measurement = model.linear_parts("a factor graph")
     data = model.check_data(xs)
     if transition.exact or measurement.exact or not cholesky(initial.cov).diagonal().all():
@@ -41,9 +42,12 @@ class Messages(NamedTuple):
         """forward × measurement × backward."""
         return self.forward.times(self.measurement).times(self.backward).normalized()
 
+    def __repr__(self) -> str:
+        return summary(self, "forward", "measurement", "backward")
+
 
 def sum_product(graph: Chain) -> Messages:
-    """Pass messages along the chain in both directions."""
+    """Pass messages along the chain in both directions. Return the three that arrive at each of the T states."""
     steps, size = graph.measurements.information.shape
     early, late = slice(size), slice(size, None)
 
@@ -65,20 +69,20 @@ def sum_product(graph: Chain) -> Messages:
 
 
 def viterbi(graph: Chain, grid: ArrayLike) -> Array:
-    """The most probable path (T, D) among K allowed states, `grid` (K,) or (K, D), in O(TK²)."""
+    """Return the most probable path (T, D) among K allowed states, `grid` (K,) or (K, D), in O(TK²)."""
     steps, size = graph.measurements.information.shape
     states = checks.numbers("grid", grid, 1)
     states = states.reshape(len(states), -1)
     if states.shape[1] != size:
         raise ValueError(f"grid must have shape (K, {size}), not {np.shape(grid)}")
     whole = joint(graph)
-    alone = Factor(whole.diagonal[:, None], whole.information[:, None]).log_at(states)  # (T, K)
-    score, origins = alone[0], []
+    unary = Factor(whole.diagonal[:, None], whole.information[:, None]).log_at(states)  # (T, K)
+    score, predecessors = unary[0], []
     for t in range(1, steps):
-        routes = score - states @ whole.below[t - 1] @ states.T  # [to, from]
-        origins.append(routes.argmax(1))
-        score = routes.max(1) + alone[t]
+        scores = score - states @ whole.below[t - 1] @ states.T  # [to, from]
+        predecessors.append(scores.argmax(1))
+        score = scores.max(1) + unary[t]
     path = [int(score.argmax())]
-    for origin in reversed(origins):
-        path.append(origin[path[-1]])
+    for predecessor in reversed(predecessors):
+        path.append(predecessor[path[-1]])
     return states[path[::-1]]

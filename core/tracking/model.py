@@ -13,6 +13,7 @@ from core.conditional import Conditional, LinearGaussian, NonlinearGaussian
 from core.gaussian import Gaussian
 from core.linalg import cholesky
 from core.mixture import Mixture
+from core.summary import summary
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,11 +60,16 @@ class StateSpaceModel:
         data = checks.numbers(name, xs, 1, missing=True)
         if data.ndim == 1 and size == 1:
             data = data[:, None]
-        if data.ndim < 2 or data.ndim > 2 + runs or data.shape[-1] != size:
-            shapes = f"(T, {size})" + (f" or (runs, T, {size})" if runs else "")
+        ranks, shapes = [2], f"(T, {size})"
+        if runs:
+            ranks, shapes = [2, 3], f"(T, {size}) or (runs, T, {size})"
+        if data.ndim not in ranks or data.shape[-1] != size:
             raise ValueError(f"{name} must have shape {shapes}, not {data.shape}")
         self.check_steps(data.shape[-2], name)
         return data
+
+    def __repr__(self) -> str:
+        return summary(self, "initial", "transition", "measurement")
 
 
 def _check_part(name: str, part: Conditional, start: Gaussian, outputs: int | None) -> None:
@@ -94,14 +100,13 @@ def _check_part(name: str, part: Conditional, start: Gaussian, outputs: int | No
 
 
 def each_step(part: Conditional, count: int) -> Iterable:
-    """The part at each of `count` steps."""
+    """Return the transition or measurement `part` at each of `count` steps."""
     if not part.batch:
         return repeat(part)
     if isinstance(part, NonlinearGaussian):
         return map(part.at, range(count))
-    arrays = ((part.matrix, 2), (part.cov, 2), (part.offset, 1))
-    rows = (_rows(array, rank) for array, rank in arrays)
-    return map(LinearGaussian.trusted, *rows, repeat(part.exact))
+    matrices, covs, offsets = _rows(part.matrix, 2), _rows(part.cov, 2), _rows(part.offset, 1)
+    return map(LinearGaussian.trusted, matrices, covs, offsets, repeat(part.exact))
 
 
 def _rows(array: Array, rank: int) -> Iterable[Array]:
@@ -112,7 +117,7 @@ def _rows(array: Array, rank: int) -> Iterable[Array]:
 
 
 def draw_initial(initial: Gaussian | Mixture, count: int, rng: np.random.Generator) -> Array:
-    """`count` first states, (count, D)."""
+    """Return `count` draws of the first state, (count, D)."""
     if isinstance(initial, Gaussian):
         return initial.sample(count, rng)
     chosen = rng.choice(len(initial.weights), count, p=initial.weights)
@@ -122,7 +127,7 @@ def draw_initial(initial: Gaussian | Mixture, count: int, rng: np.random.Generat
 def simulate(
     model: StateSpaceModel, steps: int, seed: int | None = None, runs: int | None = None
 ) -> tuple[Array, Array]:
-    """States (T, D) and measurements (T, M), with a leading axis if `runs` is given.
+    """Draw T = `steps` states (T, D) and measurements (T, M) from `model`, with a leading axis if `runs` is given.
 
     One seed gives the same standard normal draws whatever the noise levels, and a longer series
     continues a shorter one.
@@ -137,21 +142,24 @@ def simulate(
         white = rng.standard_normal((length, count, part.cov.shape[-1]))
         return matvec(cholesky(part.cov), white.swapaxes(0, 1))
 
-    kicks = noise(model.transition, steps - 1, process)
+    process_noise = noise(model.transition, steps - 1, process)
     states = np.empty((count, steps, model.start.size))
     states[:, 0] = draw_initial(model.initial, count, first)
     for t, move in zip(range(steps - 1), each_step(model.transition, steps - 1)):
-        states[:, t + 1] = move.function(states[:, t]) + kicks[:, t]
+        states[:, t + 1] = move.function(states[:, t]) + process_noise[:, t]
     xs = model.measurement.function(states) + noise(model.measurement, steps, sensor)
     if isinstance(model.measurement, NonlinearGaussian):
         xs = model.measurement.wrap(xs)
-    return (states, xs) if runs else (states[0], xs[0])
+    if runs:
+        return states, xs
+    return states[0], xs[0]
 
 
 def restarting(transition: LinearGaussian, steps: int, at: Sequence[int], start: Gaussian) -> LinearGaussian:
-    """The transition of `steps` steps in which the states `at` are drawn afresh from `start`.
+    """Return the transition for `steps` steps in which the states at the steps `at` are drawn afresh from `start`.
 
-    Independent sequences laid end to end are then one series, at no cost in padding.
+    Its arrays have a time axis of `steps` − 1. Independent sequences laid end to end are then one series, with no
+    padding.
     """
     size, into = start.size, np.asarray(at, dtype=int) - 1
     matrix, cov = np.empty((steps - 1, size, size), order="F"), np.empty((steps - 1, size, size), order="F")

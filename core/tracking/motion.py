@@ -1,7 +1,8 @@
 """A catalogue of transitions. States list positions first, then velocities.
 
 `dt` is one interval, or T − 1 of them, of any length from 0. `density` is the spectral density q of the
-white noise that drives the motion.
+white noise that drives the motion. `axes` is the number of dimensions of space. Each function returns a
+transition whose `matrix` and `cov` are (D, D), or (T − 1, D, D) with many intervals.
 """
 
 from collections.abc import Callable
@@ -22,32 +23,40 @@ SHORT_SWING, SUBSTEP, LONGEST_SWING = 0.32, 0.02, 2000
 
 
 def brownian(dt: ArrayLike, density: float, axes: int = 1) -> LinearGaussian:
-    """A random walk: Ψ = I and Σ_p = q dt I."""
+    """A random walk, with D = `axes`: Ψ = I and Σ_p = q dt I."""
     dt = _intervals(dt, density)
-    return LinearGaussian.trusted(np.eye(axes), _per_axis([[density * dt]], axes), np.zeros(axes), _still(dt, density))
+    return LinearGaussian.trusted(
+        np.eye(axes), _per_axis([[density * dt]], axes), np.zeros(axes), _is_singular(dt, density)
+    )
 
 
 def constant_velocity(dt: ArrayLike, density: float, axes: int = 1) -> LinearGaussian:
-    """White-noise acceleration: Ψ = [[1, dt], [0, 1]] and Σ_p = q [[dt³/3, dt²/2], [dt²/2, dt]]."""
+    """White-noise acceleration, D = 2 `axes`: Ψ = [[1, dt], [0, 1]] and Σ_p = q [[dt³/3, dt²/2], [dt²/2, dt]]."""
     dt = _intervals(dt, density)
-    one, kick = np.ones_like(dt), density * dt
-    matrix = _per_axis([[one, dt], [0 * one, one]], axes)
-    cov = _per_axis([[kick * dt * dt / 3, kick * dt / 2], [kick * dt / 2, kick]], axes)
-    return LinearGaussian.trusted(matrix, cov, np.zeros(2 * axes), _still(dt, density))
+    one, velocity_variance = np.ones_like(dt), density * dt
+    matrix = _per_axis([[one, dt], [np.zeros_like(dt), one]], axes)
+    cov = _per_axis(
+        [
+            [velocity_variance * dt * dt / 3, velocity_variance * dt / 2],
+            [velocity_variance * dt / 2, velocity_variance],
+        ],
+        axes,
+    )
+    return LinearGaussian.trusted(matrix, cov, np.zeros(2 * axes), _is_singular(dt, density))
 
 
 def damped(dt: ArrayLike, density: float, axes: int = 1, friction: float = 0.3) -> LinearGaussian:
-    """Velocity that decays: acceleration = −friction × velocity + noise."""
+    """Velocity that decays, with D = 2 `axes`: acceleration = −friction × velocity + noise."""
     return discretize(np.kron([[0, 1], [0, -friction]], np.eye(axes)), dt, density)
 
 
 def oscillating(dt: ArrayLike, density: float, axes: int = 1, frequency: float = 0.6) -> LinearGaussian:
-    """A mass on a spring: acceleration = −frequency² × position + noise."""
+    """A mass on a spring, with D = 2 `axes`: acceleration = −frequency² × position + noise."""
     return discretize(np.kron([[0, 1], [-(frequency**2), 0]], np.eye(axes)), dt, density)
 
 
 def turning(dt: ArrayLike, density: float, rate: float = 0.25) -> LinearGaussian:
-    """In the plane, a velocity that turns left at `rate` radians per unit of time."""
+    """In the plane, with D = 4, a velocity that turns left at `rate` radians per unit of time."""
     drift = np.eye(4, k=2)
     drift[2, 3], drift[3, 2] = -rate, rate
     return discretize(drift, dt, density)
@@ -95,29 +104,30 @@ def _swing(dt: float, gravity: float) -> tuple[Callable[[Array], Array], Callabl
         stages = [(h / 2, h), *[(h, h)] * (count - 1), (h / 2, 0)]
 
     def function(w: Array) -> Array:
-        angle, rate = w.T
-        for pull, move in stages:
-            rate = rate - gravity * pull * np.sin(angle)
-            angle = angle + move * rate
+        angle, rate = checks.as_array("w", w).T
+        for rate_dt, angle_dt in stages:
+            rate = rate - gravity * rate_dt * np.sin(angle)
+            angle = angle + angle_dt * rate
         return np.array([angle, rate]).T
 
     def jacobian(w: Array) -> Array:
+        w = checks.as_array("w", w)
         angle, rate = w[..., :1], w[..., 1:]
         angle_slope, rate_slope = np.eye(2)
-        for pull, move in stages:
-            rate_slope = rate_slope - gravity * pull * np.cos(angle) * angle_slope
-            angle_slope = angle_slope + move * rate_slope
-            rate = rate - gravity * pull * np.sin(angle)
-            angle = angle + move * rate
+        for rate_dt, angle_dt in stages:
+            rate_slope = rate_slope - gravity * rate_dt * np.cos(angle) * angle_slope
+            angle_slope = angle_slope + angle_dt * rate_slope
+            rate = rate - gravity * rate_dt * np.sin(angle)
+            angle = angle + angle_dt * rate
         return np.stack([angle_slope, rate_slope], -2)
 
     return function, jacobian
 
 
-def discretize(drift: Array, dt: ArrayLike, density: float) -> LinearGaussian:
+def discretize(drift: ArrayLike, dt: ArrayLike, density: float) -> LinearGaussian:
     """The exact step of dw/dt = A w + noise on the velocities: Ψ = exp(A dt) and Σ_p = q ∫ Ψ G Ψᵀ dt.
 
-    A is `drift`, and the diagonal G picks the velocities. Each interval is halved until Taylor series serve,
+    A is `drift` (D, D), and the diagonal G picks the velocities. Each interval is halved until Taylor series serve,
     and then doubled back by Σ_p ← Ψ Σ_p Ψᵀ + Σ_p and Ψ ← Ψ². That only adds, so a long step loses no digits.
     """
     drift, dt = checks.numbers("the motion's friction, frequency or rate", drift, 2), _intervals(dt, density)
@@ -140,24 +150,25 @@ def _short_steps(drift: Array, intervals: Array) -> tuple[Array, Array]:
     """Ψ = Σₙ (A h)ⁿ / n! and Σ_p / q = Σₙ Gₙ hⁿ⁺¹ / (n + 1)!, with G₀ = G and Gₙ₊₁ = A Gₙ + Gₙ Aᵀ, for each h."""
     size, unit = len(drift), intervals.max() or 1.0  # powers of h / unit cannot overflow
     step = drift * unit
-    moves, noises = [np.eye(size)], [unit * np.diag(np.arange(size) >= size // 2)]
+    driven = np.diag(np.where(np.arange(size) < size // 2, 0, 1))  # G: noise enters the velocities
+    moves, noises = [np.eye(size)], [unit * driven]
     for n in range(1, TERMS):
         moves.append(step @ moves[-1] / n)
-        pushed = step @ noises[-1]
-        noises.append((pushed + pushed.T) / (n + 1))
+        product = step @ noises[-1]
+        noises.append((product + product.T) / (n + 1))
     powers = np.vander(intervals / unit, TERMS + 1, increasing=True)
     return np.tensordot(powers[:, :-1], moves, 1), np.tensordot(powers[:, 1:], noises, 1)
 
 
 def _intervals(dt: ArrayLike, density: float) -> Array:
     checks.positive("density", density, or_zero=True)
-    intervals = checks.numbers("dt", dt)
-    if intervals.ndim > 1 or (intervals < 0).any():
+    intervals = checks.series("dt", dt, rank=0)
+    if (intervals < 0).any():
         raise ValueError("dt must be one interval or a list of intervals, none of them negative")
     return intervals
 
 
-def _still(dt: Array, density: float) -> bool:
+def _is_singular(dt: Array, density: float) -> bool:
     return density == 0 or not dt.all()
 
 

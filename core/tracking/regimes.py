@@ -1,4 +1,4 @@
-"""One filter step under each regime of a switching model, and the weight that each then earns."""
+"""One filter step under each regime of a switching model, and the likelihood of each."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -34,14 +34,14 @@ class Hypotheses(NamedTuple):
         states = Gaussian.trusted(self.states.mean.reshape(-1, size), self.states.cov.reshape(-1, size, size))
         return Hypotheses(states, None if self.roots is None else self.roots.reshape(-1, size, size))
 
-    def blended(self, weights: Array, angles: Sequence[int]) -> "Hypotheses":
+    def mixed(self, weights: Array, angles: Sequence[int]) -> "Hypotheses":
         """For each row of `weights` (J, K), the Gaussian with the moments of that mixture of the K estimates."""
         states = collapse(weights, self.states, angles)
         if self.roots is None:
             return Hypotheses(states)
         # Each estimate gives the columns √w L, and one more for its distance from the mean.
-        shares, apart = np.sqrt(weights)[..., None, None], deviations(weights, self.states.mean, angles)[1]
-        columns = shares * np.concatenate([np.where(shares == 0, 0, self.roots), apart[..., None]], -1)
+        root_weights, offsets = np.sqrt(weights)[..., None, None], deviations(weights, self.states.mean, angles)[1]
+        columns = root_weights * np.concatenate([np.where(root_weights == 0, 0, self.roots), offsets[..., None]], -1)
         return Hypotheses(states, triangularize(np.concatenate(list(columns.swapaxes(0, 1)), -1)))
 
     def in_root_form(self) -> RootGaussian:
@@ -65,6 +65,8 @@ class Regimes:
             raise ValueError("models must each start from one Gaussian, all of one dimension")
         self.models, self.linearize = models, linearize or Taylor()
         self.xs, *_ = [model.check_data(xs) for model in models]
+        self.seen = ~np.isnan(self.xs)
+        self.complete = [bool(row.all()) for row in self.seen]  # for each step, whether no value is missing
         self.switch = Weight.of(checks.probabilities("switch", switch, (len(models), len(models))))
         self.prior = Weight.of(checks.probabilities("mode_prior", mode_prior, (len(models),)))
         self.starts = [Hypotheses(model.start) for model in models]
@@ -73,31 +75,39 @@ class Regimes:
     def step(self, t: int, starts: Sequence[Hypotheses]) -> tuple[Hypotheses, Weight]:
         """Advance starts[k] under regime k. The results and their likelihoods gain a last batch axis."""
         with np.errstate(all="ignore"):
-            found = self._by_covariances(t, starts) if starts[0].roots is None else None
-            filtered, innovation, whitener = found or self._by_roots(t, starts)
-            seen = ~np.isnan(self.xs[t])
-            x, root = np.where(seen, self.xs[t], 0), np.where(seen[:, None], innovation.root, 0)
+            found = None
+            if starts[0].roots is None:
+                found = self._by_covariances(t, starts)
+            if found is None:
+                found = self._by_roots(t, starts)
+            filtered, innovation, whitener = found
+            x, seen, root = self.xs[t], self.seen[t], innovation.root
+            if not self.complete[t]:
+                x, root = np.where(seen, x, 0), np.where(seen[:, None], root, 0)
             log_likelihood = log_density_by_root(x, innovation.mean, root, whitener)
         return filtered, evidence(log_likelihood, root, seen, filtered.states)
 
     def _by_covariances(self, t: int, starts: Sequence[Hypotheses]) -> tuple[Hypotheses, RootGaussian, Array] | None:
         """The estimates, the innovations and their whiteners. None if any would lose digits."""
-        x, seen, steps = self.xs[t], ~np.isnan(self.xs[t]), []
+        seen = None if self.complete[t] else self.seen[t]
+        steps = []
         for start, model in zip(starts, self.models):
-            into, sensor = model.transition.at(t - 1) if t else None, model.measurement.at(t)
-            step = covariance_step(start.states, into, sensor, x, self.linearize, None if seen.all() else seen)
+            into = model.transition.at(t - 1) if t > 0 else None
+            step = covariance_step(start.states, into, model.measurement.at(t), self.xs[t], self.linearize, seen)
             if not step.is_accurate():
                 return None
             steps.append(step)
         innovation = _joined([RootGaussian(step.innovation, step.innovation_root) for step in steps])
         whitener = _join([step.whitener for step in steps], 2)
-        return Hypotheses(stacked([step.filtered for step in steps], last=True)), innovation, whitener
+        means = _join([step.filtered.mean for step in steps], 1)
+        covs = _join([step.filtered.cov for step in steps], 2)
+        return Hypotheses(Gaussian.trusted(means, covs)), innovation, whitener
 
     def _by_roots(self, t: int, starts: Sequence[Hypotheses]) -> tuple[Hypotheses, RootGaussian, Array]:
         """The same in square-root form, which is slower, and right for wide starts and exact measurements."""
         updates = []
         for start, model in zip(starts, self.models):
-            into = model.transition.at(t - 1).in_root_form() if t else None
+            into = model.transition.at(t - 1).in_root_form() if t > 0 else None
             sensor = model.measurement.at(t).in_root_form()
             updates.append(kalman.step(start.in_root_form(), into, sensor, self.xs[t], self.linearize))
         mean, root = _joined([update.filtered for update in updates])
@@ -107,17 +117,18 @@ class Regimes:
 
 
 def evidence(log_likelihood: Array, innovation_root: Array, seen: Mask, filtered: Gaussian) -> Weight:
-    """How well each hypothesis predicted a measurement. A zero pivot in S^½ marks a value predicted exactly."""
-    alive = np.isfinite(filtered.mean).all(-1) & np.isfinite(filtered.cov).all((-2, -1)) & ~np.isnan(log_likelihood)
-    return Weight(np.where(alive, log_likelihood, -np.inf), (seen & (diagonal(innovation_root) == 0)).sum(-1))
+    """Return the likelihood of each hypothesis as a `Weight` of the shape of `log_likelihood`.
+
+    A zero pivot in `innovation_root` (..., M, M), where `seen` (..., M), marks a value predicted exactly. A
+    hypothesis whose `filtered` state is not finite gets 0.
+    """
+    finite = np.isfinite(filtered.mean).all(-1) & np.isfinite(filtered.cov).all((-2, -1)) & ~np.isnan(log_likelihood)
+    return Weight(np.where(finite, log_likelihood, -np.inf), (seen & (diagonal(innovation_root) == 0)).sum(-1))
 
 
-def stacked(states: Sequence[Gaussian], last: bool = False) -> Gaussian:
-    """Join Gaussians along a new batch axis: the first, or the `last`."""
-    means, covs = [state.mean for state in states], [state.cov for state in states]
-    if last:
-        return Gaussian.trusted(_join(means, 1), _join(covs, 2))
-    return Gaussian.trusted(np.array(means), np.array(covs))
+def stacked(states: Sequence[Gaussian]) -> Gaussian:
+    """Join T Gaussians into one whose first batch axis has length T."""
+    return Gaussian.trusted(np.array([state.mean for state in states]), np.array([state.cov for state in states]))
 
 
 def _joined(parts: Sequence[RootGaussian]) -> RootGaussian:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.batch import Array, Mask, allocate, matmul, matvec
-from core.conditional import cut_loose
+from core.conditional import identity_where_missing
 from core.gaussian import LOG_2PI, Gaussian, log_density_by_root
 from core.roots import RootConditional, RootGaussian, multiply, triangular_inverse, triangularize
 from core.tracking.kalman import Update
@@ -51,7 +51,7 @@ class FilterRun(ABC):
 
     @abstractmethod
     def smoothed(self, lag: int | None) -> Gaussian:
-        """What `smooth` returns."""
+        """Return what `smooth(run, lag)` does: mean (T, D), cov (T, D, D)."""
 
     @abstractmethod
     def smoothed_pairs(self) -> tuple[Gaussian, Array]:
@@ -101,17 +101,15 @@ class History(NamedTuple):
 
     @staticmethod
     def empty(xs: Array, size: int) -> "History":
-        """Room for the steps of xs (..., T, M), with `size` states."""
+        """Empty arrays for the steps of xs (..., T, M), with `size` states."""
         outputs = xs.shape[-1]
-        state = [(size,), (size, size)]
-        shapes = [*state, (outputs,), (outputs, outputs), (size, outputs), *state, (size, size), *state[::-1]]
-        parts = allocate(xs.shape[:-1], shapes)
+        batch, vector, matrix = xs.shape[:-1], (size,), (size, size)
         return History(
-            Gaussian.trusted(*parts[:2]),
-            RootGaussian(*parts[2:4]),
-            parts[4],
-            RootGaussian(*parts[5:7]),
-            RootConditional(*parts[7:]),
+            predicted=Gaussian.trusted(*allocate(batch, [vector, matrix])),
+            innovation=RootGaussian(*allocate(batch, [(outputs,), (outputs, outputs)])),
+            gain=np.empty((*batch, size, outputs), order="F"),
+            filtered=RootGaussian(*allocate(batch, [vector, matrix])),
+            backward=RootConditional(*allocate(batch, [matrix, matrix, vector])),
         )
 
     def put(self, time: int | slice, update: Update) -> None:
@@ -125,7 +123,7 @@ class History(NamedTuple):
 
 
 class RootRun(FilterRun):
-    """A run of the square-root filter. `smoother` is `kalman.smooth_noises`, or a quicker way to the same."""
+    """A run of the square-root filter. `smoother` is `kalman.smooth_whitened`, or a quicker way to the same."""
 
     def __init__(
         self, xs: Array, history: History, smoother: Callable[[RootConditional, int | None], RootGaussian]
@@ -147,37 +145,41 @@ class RootRun(FilterRun):
 
     @cached_property
     def innovation_cov(self) -> Array:
-        return cut_loose(self.history.innovation.cov, ~np.isnan(self.xs))
+        return identity_where_missing(self.history.innovation.cov, ~np.isnan(self.xs))
 
     @cached_property
     def innovation_factors(self) -> tuple[Array, Array]:
-        root = cut_loose(triangularize(self.history.innovation.root), ~np.isnan(self.xs))
+        root = identity_where_missing(triangularize(self.history.innovation.root), ~np.isnan(self.xs))
         return root, triangular_inverse(root)
 
     def smoothed(self, lag: int | None) -> Gaussian:
-        whole = lag is None or lag >= self.xs.shape[-2] - 1
-        return self.states(self.smoother(self.history.backward, None if whole else lag))
+        if lag is not None and lag >= self.xs.shape[-2] - 1:
+            lag = None
+        return self.states(self.smoother(self.history.backward, lag))
 
     def smoothed_pairs(self) -> tuple[Gaussian, Array]:
-        noises = self.smoother(self.history.backward, None)
-        return self.states(noises), self.cross_covariances(noises)
+        whitened = self.smoother(self.history.backward, None)
+        return self.states(whitened), self.cross_covariances(whitened)
 
-    def states(self, noises: RootGaussian) -> Gaussian:
-        """w_t = μ_t + L_t z_t, from the smoothed `noises` z_t."""
+    def states(self, whitened: RootGaussian) -> Gaussian:
+        """w_t = μ_t + L_t z_t, from the smoothed z_t in `whitened`."""
         mean, root = self.history.filtered
-        states = RootGaussian(mean + matvec(root, noises.mean), multiply(root, noises.root))
+        states = RootGaussian(mean + matvec(root, whitened.mean), multiply(root, whitened.root))
         return Gaussian.trusted(states.mean, states.cov)
 
-    def cross_covariances(self, noises: RootGaussian) -> Array:
-        """Cov(w_{t+1}, w_t) = L_{t+1} Cov(z_{t+1}) Aᵀ L_tᵀ, from the smoothed `noises`."""
+    def cross_covariances(self, whitened: RootGaussian) -> Array:
+        """Cov(w_{t+1}, w_t) = L_{t+1} Cov(z_{t+1}) Aᵀ L_tᵀ, (T − 1, D, D), from the smoothed z_t in `whitened`."""
         filtered, later = self.history.filtered, slice(1, None)
-        noise = noises.at(later).root
-        earlier = multiply(filtered.at(slice(-1)).root, multiply(self.history.backward.at(later).matrix, noise))
-        return matmul(multiply(filtered.at(later).root, noise), earlier.mT)
+        later_root = whitened.at(later).root
+        earlier = multiply(filtered.at(slice(-1)).root, multiply(self.history.backward.at(later).matrix, later_root))
+        return matmul(multiply(filtered.at(later).root, later_root), earlier.mT)
 
 
 def log_evidence(x: Array, innovation: Array, innovation_cov: Array) -> Array:
-    """log N(innovation; 0, S) over the coordinates of x that are not missing."""
+    """Return log N(innovation; 0, S), (...), over the values of x (..., M) that are not missing.
+
+    `innovation` (..., M) is 0 where x is missing, and S (..., M, M) has rows of the identity there.
+    """
     missing = np.isnan(x)
     x = np.where(missing, 0, x)
     # Centred on x, not 0, so that a noise-free prediction may miss by x's own rounding.

@@ -1,4 +1,7 @@
-"""A catalogue of measurements. Noise levels are standard deviations; angles are in radians."""
+"""A catalogue of measurements. Noise levels are standard deviations; angles are in radians.
+
+Each function returns a measurement p(x|w), for a `StateSpaceModel`.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,23 +12,27 @@ from core.conditional import LinearGaussian, NonlinearGaussian
 
 
 def position(noise: float, axes: int, size: int) -> LinearGaussian:
-    """The first `axes` of `size` states, directly."""
+    """The first M = `axes` of D = `size` states, directly."""
     return LinearGaussian(np.eye(axes, size), noise**2 * np.eye(axes))
 
 
 def range_bearing(at: ArrayLike, range_noise: float, bearing_noise: float) -> NonlinearGaussian:
-    """The distance and direction of the first two states, seen from the point `at`."""
+    """The distance and direction (M = 2) of the first two states, seen from the point `at` (2,)."""
     origin = checks.numbers("at", at, 1)
+    if origin.shape[-1] != 2:
+        raise ValueError(f"at must have shape (2,), not {origin.shape}")
 
     # Transposing puts the coordinates first. For a single state they are then plain numbers, which are quicker.
     def function(w: Array) -> Array:
-        across, up = (w[..., :2] - origin).T
+        across, up = (checks.as_array("w", w)[..., :2] - origin).T
         return np.array([np.hypot(across, up), np.arctan2(up, across)]).T
 
     def jacobian(w: Array) -> Array:
+        w = checks.as_array("w", w)
         across, up = (w[..., :2] - origin).T
         squared = across * across + up * up
-        squared += squared == 0  # on top of the sensor there is no direction to learn from: the slope is 0
+        if np.count_nonzero(squared) < squared.size:  # on top of the sensor there is no direction: the slope is 0
+            squared = np.where(squared == 0, 1, squared)
         distance, slope = squared**0.5, np.zeros((w.shape[-1], 2, *across.shape))
         slope[0, 0], slope[1, 0] = across / distance, up / distance
         slope[0, 1], slope[1, 1] = -up / squared, across / squared
@@ -35,7 +42,7 @@ def range_bearing(at: ArrayLike, range_noise: float, bearing_noise: float) -> No
 
 
 def bearing(at: ArrayLike, noise: float) -> NonlinearGaussian:
-    """The direction alone."""
+    """The direction alone (M = 1) of the first two states, seen from the point `at` (2,)."""
     both = range_bearing(at, 1, noise)
     function, jacobian = both.function, both.jacobian
     assert jacobian is not None
@@ -43,17 +50,19 @@ def bearing(at: ArrayLike, noise: float) -> NonlinearGaussian:
 
 
 def sine(noise: float) -> NonlinearGaussian:
-    """The sine of the first state: how far a pendulum has swung sideways."""
+    """The sine (M = 1) of the first state: how far a pendulum has swung sideways."""
 
     def jacobian(w: Array) -> Array:
+        w = checks.as_array("w", w)
         return np.cos(w[..., None, :1]) * identity(w.shape[-1])[:1]
 
-    return NonlinearGaussian(lambda w: np.sin(w[..., :1]), noise**2, jacobian)
+    return NonlinearGaussian(lambda w: np.sin(checks.as_array("w", w)[..., :1]), noise**2, jacobian)
 
 
 def perspective(noise: float, coordinates: int = 4) -> NonlinearGaussian:
     """A camera's view x = u / (1 + w) of the state (u, w): by default u = (u₁, v₁, u₂, v₂), a box.
 
+    M is `coordinates`, and D is one more.
     The Jacobian is [I, −u / (1 + w)] / (1 + w). Nothing can be seen unless 1 + w is positive, so
     elsewhere the result is NaN, and a filter that goes there has diverged.
     """
@@ -62,9 +71,11 @@ def perspective(noise: float, coordinates: int = 4) -> NonlinearGaussian:
         return np.where(state[..., -1:] > -1, 1 + state[..., -1:], np.nan)
 
     def function(state: Array) -> Array:
+        state = checks.as_array("w", state)
         return state[..., :-1] / distance(state)
 
     def jacobian(state: Array) -> Array:
+        state = checks.as_array("w", state)
         slope = np.empty((*state.shape[:-1], coordinates, coordinates + 1))
         slope[..., :-1], slope[..., -1] = identity(coordinates), -function(state)
         return slope / distance(state)[..., None]

@@ -1,4 +1,4 @@
-"""One step of the filter from a mean and a covariance, with all that it computed on the way."""
+"""One step of the filter with every intermediate result, for showing it. Whole runs do not come this way."""
 
 import numpy as np
 
@@ -21,10 +21,10 @@ def filter_step(
     linearize: Linearization,
     seen: Mask | None,
 ) -> Step:
-    """Move `state` through `transition` (None at the first step), then update it with x (..., M).
+    """Move `state` through `transition` (None at the first step), update it with x (..., M), and return the `Step`.
 
-    Only the coordinates that are `seen` count; None is all of them. Where covariances would lose
-    digits, the step is taken in square-root form.
+    Only the coordinates that are `seen` (..., M) count; None is all of them. Where covariances would lose digits,
+    the step is taken in square-root form.
     """
     step = covariance_step(state, transition, measurement, x, linearize, seen)
     if step.is_accurate():

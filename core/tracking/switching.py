@@ -1,6 +1,6 @@
-"""Beliefs with several hypotheses: a mixture prior, and dynamics that switch between regimes.
+"""Filters with several hypotheses: a mixture prior, and dynamics that switch between regimes.
 
-In a switching model the regime r_t follows a Markov chain, switch[i, j] = P(next is j | now i),
+In a switching model the regime r_t follows a Markov chain, switch[i, j] = P(next is j | posterior i),
 from `mode_prior` at the first step. Regime r_t picks the model that makes w_t and measures it.
 
 A hypothesis whose estimate stops being finite gets a weight of 0. If all do, the results are NaN from there on.
@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from core.batch import Array
 from core.gaussian import Gaussian
 from core.mixture import Mixture, Weight, collapse
+from core.summary import summary
 from core.tracking.filtering import kalman_filter
 from core.tracking.linearize import Linearization
 from core.tracking.model import StateSpaceModel
@@ -38,15 +39,21 @@ class MixtureRun:
         """The mixture's mean (T, D) and covariance."""
         return collapse(self.weights, self.components, self.angles)
 
+    def __repr__(self) -> str:
+        return summary(self, "log_likelihood", "weights", "components")
+
 
 def mixture_filter(model: StateSpaceModel, xs: ArrayLike, linearize: Linearization | None = None) -> MixtureRun:
-    """Filter from a prior of K Gaussians. Each is updated alone, and weighted by its own likelihood."""
+    """Filter xs (T, M) by a `model` whose initial state is a mixture of K Gaussians, and return a `MixtureRun`.
+
+    Each component is updated alone, and weighted by its own likelihood. `linearize` is as in `kalman_filter`.
+    """
     if not isinstance(model.initial, Mixture) or model.initial.weights.ndim > 1:
         raise ValueError("model.initial must be one Mixture")
     run = kalman_filter(replace(model, initial=model.initial.components), model.check_data(xs), linearize)
     steps = evidence(run.log_likelihoods, run.innovation_factors[0], ~np.isnan(run.xs), run.filtered)
-    so_far = Weight(steps.log.T.cumsum(0), steps.exact.T.cumsum(0))
-    weights, totals = Weight.of(model.initial.weights).times(so_far).normalized()
+    cumulative = Weight(steps.log.T.cumsum(0), steps.exact.T.cumsum(0))
+    weights, totals = Weight.of(model.initial.weights).times(cumulative).normalized()
     components = Gaussian.trusted(run.filtered.mean.swapaxes(0, 1), run.filtered.cov.swapaxes(0, 1))
     return MixtureRun(weights, components, float(totals.log[-1]), state_angles(model))
 
@@ -58,46 +65,53 @@ def imm_filter(
     xs: ArrayLike,
     linearize: Linearization | None = None,
 ) -> MixtureRun:
-    """Interacting multiple models: before each step, each regime starts from a blend of all K estimates."""
+    """The interacting multiple model (IMM) filter. Return a `MixtureRun` with a component for each regime.
+
+    `models` are the K regimes, `switch` is (K, K), `mode_prior` is (K,), and xs is (T, M). Before each step, each
+    regime starts from a mixture of all K estimates. `linearize` is as in `kalman_filter`.
+    """
     regimes = Regimes(models, switch, mode_prior, xs, linearize)
-    ahead, starts, into = regimes.prior, regimes.starts, regimes.switch.map(np.transpose)
+    regime_prior, starts, switch_into = regimes.prior, regimes.starts, regimes.switch.map(np.transpose)
     weights, components, log_likelihood = [], [], 0.0
     for t in range(len(regimes.xs)):
-        found, likelihood = regimes.step(t, starts)
-        joint = ahead.times(likelihood)
-        now, total = joint.normalized()
-        weights.append(now)
-        components.append(found.states)
+        updated, likelihood = regimes.step(t, starts)
+        joint = regime_prior.times(likelihood)
+        posterior, total = joint.normalized()
+        weights.append(posterior)
+        components.append(updated.states)
         log_likelihood += float(total.log)
         if total.log > -np.inf:
             joint = Weight(joint.log - total.log, joint.exact)
 
-        # origins[j, i] = P(now i | next j). A regime that cannot come next may start anywhere.
-        origins, ahead = into.times(joint).normalized()
-        blended = found.blended(np.where(np.isnan(origins), now, origins), regimes.angles)
-        starts = [blended.pick(k) for k in range(len(models))]
+        # mixing[j, i] = P(posterior i | next j). A regime that cannot come next may start anywhere.
+        mixing, regime_prior = switch_into.times(joint).normalized()
+        mixed = updated.mixed(np.where(np.isnan(mixing), posterior, mixing), regimes.angles)
+        starts = [mixed.pick(k) for k in range(len(models))]
     return MixtureRun(np.array(weights), stacked(components), log_likelihood, regimes.angles)
 
 
 def greedy_regimes(
     models: Sequence[StateSpaceModel], switch: ArrayLike, mode_prior: ArrayLike, xs: ArrayLike
 ) -> tuple[Array, Gaussian]:
-    """Commit at each step to the regime that then looks best. Returns the choices (T,) and estimates."""
+    """Keep only the most probable regime at each step. Return the choices (T,) and the estimates, with mean (T, D).
+
+    `models` are the K regimes, `switch` is (K, K), `mode_prior` is (K,), and xs is (T, M).
+    """
     regimes = Regimes(models, switch, mode_prior, xs, None)
-    ahead, starts = regimes.prior, regimes.starts
+    regime_prior, starts = regimes.prior, regimes.starts
     choices, estimates = [], []
     for t in range(len(regimes.xs)):
-        found, likelihood = regimes.step(t, starts)
-        weights, total = ahead.times(likelihood).normalized()
+        updated, likelihood = regimes.step(t, starts)
+        weights, total = regime_prior.times(likelihood).normalized()
         if total.log > -np.inf:
             choice = int(weights.argmax())
-            estimate = found.pick(choice)
-        else:  # no regime explains the measurement, so only the chain has a say
-            choice = int(ahead.log.argmax())
-            estimate = Hypotheses(Gaussian.trusted(found.states.mean[0] * np.nan, found.states.cov[0] * np.nan))
+            estimate = updated.pick(choice)
+        else:  # no regime explains the measurement, so the Markov chain alone decides
+            choice = int(regime_prior.log.argmax())
+            estimate = Hypotheses(Gaussian.trusted(updated.states.mean[0] * np.nan, updated.states.cov[0] * np.nan))
         choices.append(choice)
         estimates.append(estimate.states)
-        ahead, starts = regimes.switch.map(itemgetter(choice)), [estimate] * len(models)
+        regime_prior, starts = regimes.switch.map(itemgetter(choice)), [estimate] * len(models)
     return np.array(choices), stacked(estimates)
 
 
@@ -120,11 +134,18 @@ class Enumeration:
         steps, count = self.weights.shape
         return self.sequences.argmax() // count ** np.arange(steps)[::-1] % count
 
+    def __repr__(self) -> str:
+        return summary(self, "log_likelihood", "filtered", "weights", "marginals", "max_marginals", "sequences")
+
 
 def enumerate_regimes(
     models: Sequence[StateSpaceModel], switch: ArrayLike, mode_prior: ArrayLike, xs: ArrayLike
 ) -> Enumeration:
-    """Follow all K^T sequences as one growing batch. At most `SEQUENCE_LIMIT` are allowed."""
+    """Filter all K^T sequences of regimes as one growing batch, and return an `Enumeration`.
+
+    `models` are the K regimes, `switch` is (K, K), `mode_prior` is (K,), and xs is (T, M). At most `SEQUENCE_LIMIT`
+    sequences are allowed.
+    """
     regimes = Regimes(models, switch, mode_prior, xs, None)
     count, steps = len(models), len(regimes.xs)
     if steps * np.log2(count) > np.log2(SEQUENCE_LIMIT):
@@ -132,18 +153,18 @@ def enumerate_regimes(
             f"xs has {steps} steps, and {count}^{steps} regime sequences are over the limit of "
             f"{SEQUENCE_LIMIT:,}. imm_filter has no limit."
         )
-    ahead, starts = regimes.prior, regimes.starts
+    regime_prior, starts = regimes.prior, regimes.starts
     weights, filtered = [], []
     for t in range(steps):
         # Sequences are numbered in base K, the latest regime being the last digit.
-        found, likelihood = regimes.step(t, starts)
-        found = found.flattened()
-        joint = ahead.times(likelihood).map(np.ravel)
+        updated, likelihood = regimes.step(t, starts)
+        updated = updated.flattened()
+        joint = regime_prior.times(likelihood).map(np.ravel)
         posterior, total = joint.normalized()
         weights.append(posterior.reshape(-1, count).sum(0))
-        filtered.append(collapse(posterior, found.states, regimes.angles))
-        ahead = joint.map(lambda part: part.reshape(-1, count, 1)).times(regimes.switch)
-        ahead, starts = ahead.map(lambda part: part.reshape(-1, count)), [found] * count
+        filtered.append(collapse(posterior, updated.states, regimes.angles))
+        regime_prior = joint.map(lambda part: part.reshape(-1, count, 1)).times(regimes.switch)
+        regime_prior, starts = regime_prior.map(lambda part: part.reshape(-1, count)), [updated] * count
 
     by_regime = [posterior.reshape(count**t, count, -1) for t in range(steps)]
     marginals = np.array([table.sum((0, 2)) for table in by_regime])

@@ -37,4 +37,6 @@ def kalman_filter(
     """
     with np.errstate(all="ignore"):  # divergence is reported by the result, not by warnings
         run = filter_by_covariances(start, transition, measurement, xs, linearize, tolerance)
-        return run or filter_with_roots(start, transition, measurement, xs, linearize, tolerance)
+        if run is None:
+            return filter_with_roots(start, transition, measurement, xs, linearize, tolerance)
+        return run

@@ -38,13 +38,13 @@ def accurate(run: CovarianceRun, begin: int, end: int, tolerance: float) -> bool
     return True
 
 
-def accurate_at_once(run: CovarianceRun, apart: Array, precisions: Array, tolerance: float) -> bool:
+def accurate_at_once(run: CovarianceRun, required: Array, precisions: Array, tolerance: float) -> bool:
     """`joined` and `accurate` for a whole run, which is quick given the diagonals (T, D) of its filtered precisions."""
     steps = len(run.xs)
     floor = _floor(_terms(run, slice(0, steps)), run.filtered.mean, ROUNDING / tolerance)
-    if _independent(run.measurement) and abs((floor + apart) * precisions).max() * floor.shape[-1] < 1:
+    if _independent(run.measurement) and abs((floor + required) * precisions).max() * floor.shape[-1] < 1:
         return True
-    return joined(run.filtered, apart) and accurate(run, 0, steps, tolerance)
+    return joined(run.filtered, required) and accurate(run, 0, steps, tolerance)
 
 
 def _floor(terms: Array, means: Array, share: float) -> Array:
@@ -86,17 +86,17 @@ def mismatch(ends: Gaussian, starts: Gaussian, rounding: float, tolerance: float
     variance = abs(diagonal(ends.cov))
     deviation = np.sqrt(variance) + 1e-140
     # Means far from zero round coarsely, and pass that rounding on to the other states.
-    remoteness = abs(ends.mean) / deviation
-    allowed = rounding * (remoteness + remoteness.max(-1, keepdims=True, where=variance > 0, initial=0))
+    mean_in_deviations = abs(ends.mean) / deviation
+    allowed = rounding * (mean_in_deviations + mean_in_deviations.max(-1, keepdims=True, where=variance > 0, initial=0))
     of_mean = (abs(ends.mean - starts.mean) / deviation - allowed).max(-1)
     of_cov = (abs(ends.cov - starts.cov) / outer(deviation, deviation)).max((-2, -1))
     share = 30 / tolerance * np.maximum(of_mean, of_cov)[..., None]  # the errors of many pieces add up
     return np.where(share < 1, share * variance, np.inf)
 
 
-def joined(ends: Gaussian, apart: Array) -> bool:
-    """Whether pieces whose `mismatch` is `apart` make one series."""
-    return bool(apart.max() < np.inf) and _exceeds(ends.cov, apart)
+def joined(ends: Gaussian, required: Array) -> bool:
+    """Whether pieces whose `mismatch` is `required` make one series."""
+    return bool(required.max() < np.inf) and _exceeds(ends.cov, required)
 
 
 def _exceeds(cov: Array, floor: Array) -> bool:

@@ -12,7 +12,7 @@ from core.conditional import LinearGaussian
 from core.gaussian import Gaussian
 from core.reversal import reversal_by_covariances
 from core.roots import RootConditional, RootGaussian, blocks, multiply, triangularize
-from core.tracking.kalman import standard_noises
+from core.tracking.kalman import standard_normals
 
 BLOCK = 1000  # steps in hand at once, over all runs: few enough to stay in the processor's cache
 MANY = 64  # a batch of this many runs gains nothing from cutting time into pieces
@@ -87,28 +87,28 @@ def smooth(filtered: Gaussian, transition: LinearGaussian, lag: int | None) -> G
 
 
 def smooth_pairs(filtered: Gaussian, transition: LinearGaussian) -> tuple[Gaussian, Array]:
-    """The same, and Cov(w_{t+1}, w_t) = (C_t Σ_{t+1|T})ᵀ."""
+    """The same, and Cov(w_{t+1}, w_t) = (G_t Σ_{t+1|T})ᵀ."""
     backward = _backward_steps(filtered, transition, slice(filtered.mean.shape[-2] - 1))
     states = States(filtered.mean, filtered.cov).packed()
     _fill(states, backward, COVARIANCES)
     return Gaussian.trusted(*states), matmul(backward.gain, states.scale[..., 1:, :, :]).mT
 
 
-def smooth_noises(backward: RootConditional, lag: int | None, last: RootGaussian | None = None) -> RootGaussian:
-    """`kalman.smooth_noises`. If the series goes on elsewhere, `last` is what that says of the last z."""
-    noises = standard_noises(backward)
-    if last:
-        noises.put(-1, last)
+def smooth_whitened(backward: RootConditional, lag: int | None, last: RootGaussian | None = None) -> RootGaussian:
+    """`kalman.smooth_whitened`. If the series goes on elsewhere, `last` is what that says of the last z."""
+    whitened = standard_normals(backward)
+    if last is not None:
+        whitened.put(-1, last)
     steps = Steps(backward.matrix, States(backward.offset, backward.root)).at(slice(1, None))
     if lag is not None:
-        _fixed_lag(States(*noises), steps.packed(), lag, ROOTS)
+        _fixed_lag(States(*whitened), steps.packed(), lag, ROOTS)
     else:
-        _fill_in_blocks(States(*noises), steps.at, ROOTS)
-    return noises
+        _fill_in_blocks(States(*whitened), steps.at, ROOTS)
+    return whitened
 
 
 def _backward_steps(filtered: Gaussian, transition: LinearGaussian, span: slice) -> Steps:
-    """p(w_t | w_{t+1}, x_1…t) for each t in `span`. Its gain is C_t = Σ_t Ψᵀ Σ₊⁻¹."""
+    """p(w_t | w_{t+1}, x_1…t) for each t in `span`. Its gain is G_t = Σ_t Ψᵀ Σ₊⁻¹."""
     states, into = filtered[..., span], transition.at(span)
     step = reversal_by_covariances(states.cov, into.matrix, into.cov)
     return Steps(step.gain, States(states.mean - matvec(step.gain, into.function(states.mean)), step.cov))
@@ -117,7 +117,9 @@ def _backward_steps(filtered: Gaussian, transition: LinearGaussian, span: slice)
 def _fill_in_blocks(states: States, steps: Callable[[slice], Steps], form: Form) -> None:
     """`_fill`, with the steps of one span of time in hand at once."""
     runs = prod(states.mean.shape[:-2])
-    block = max(1, BLOCK // runs) * (1 if runs >= MANY else 12)  # pairing halves a block, again and again
+    block = max(1, BLOCK // runs)
+    if runs < MANY:
+        block *= 12  # pairing halves a block, again and again
     for end in range(states.mean.shape[-2] - 1, 0, -block):
         begin = max(0, end - block)
         _fill(states.at(slice(begin, end + 1)), steps(slice(begin, end)), form)
@@ -132,7 +134,8 @@ def _fill(states: States, backward: Steps, form: Form) -> None:
     count = states.mean.shape[-2] - 1
     if count < SHORT or prod(states.mean.shape[:-2]) >= MANY:  # pairing would save no time
         means, scales = by_step(states.mean, 1), by_step(states.scale, 2)
-        gains, offsets, noises = map(by_step, (backward.gain, *backward.noise), (2, 1, 2))
+        gains = by_step(backward.gain, 2)
+        offsets, noises = by_step(backward.noise.mean, 1), by_step(backward.noise.scale, 2)
         mean, scale = means[count], scales[count]
         for t in reversed(range(count)):
             mean, scale = matvec(gains[t], mean) + offsets[t], form.carry(gains[t], scale, noises[t])

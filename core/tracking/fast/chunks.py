@@ -46,6 +46,7 @@ def coarse_model(
     first = identity(size + 1)[0, :, None, None]
 
     def lift(vectors: Array) -> Array:
+        """Add the axis of the D + 1 means: `vectors` for the first, and zeros for the others."""
         vectors = vectors[None] if vectors.ndim == 1 else vectors
         return np.multiply(vectors[..., None, :, :], first, order="F")
 

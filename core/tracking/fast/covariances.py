@@ -39,28 +39,28 @@ def filter_by_covariances(
     size, outputs = start.size, xs.shape[-1]
     parts = allocate((*batch, steps), [(size,), (size, size), (outputs,), (outputs, outputs)])
     filtered, residuals = Gaussian.trusted(*parts[:2]), Gaussian.trusted(*parts[2:])
-    linear_transition = _room_to_linearize(transition, (*batch, steps - 1), size)
+    linear_transition = _allocate_linearized(transition, (*batch, steps - 1), size)
     run = CovarianceRun(
-        start, linear_transition, _room_to_linearize(measurement, (*batch, steps), size), xs, filtered, residuals
+        start, linear_transition, _allocate_linearized(measurement, (*batch, steps), size), xs, filtered, residuals
     )
     linear = isinstance(transition, LinearGaussian) and isinstance(measurement, LinearGaussian)
     checked = 0
     for begin, end, length in _blocks(steps, prod(batch), linear):
         if length == 1:
-            _singly(run, begin, end, transition, measurement, linearize)
+            _step_by_step(run, begin, end, transition, measurement, linearize)
             if end < steps:
                 continue  # these few are checked with the first chunks
         elif not (chunks_join := _in_chunks(run, begin, end, length, tolerance)):
             if chunks_join is None or not accurate(run, checked, end, tolerance):  # single steps would fail too
                 return None
-            _singly(run, begin, end, transition, measurement, linearize)
+            _step_by_step(run, begin, end, transition, measurement, linearize)
         if not accurate(run, checked, end, tolerance):
             return None
         checked = end
     return run
 
 
-def _room_to_linearize(part: Conditional, batch: tuple[int, ...], size: int) -> LinearGaussian:
+def _allocate_linearized(part: Conditional, batch: tuple[int, ...], size: int) -> LinearGaussian:
     """A linear part itself, or else empty arrays for its linearisation at each step."""
     if isinstance(part, LinearGaussian):
         return part
@@ -72,15 +72,15 @@ def _room_to_linearize(part: Conditional, batch: tuple[int, ...], size: int) -> 
 def _at_once(
     start: Gaussian, transition: Conditional, measurement: Conditional, xs: Array, tolerance: float
 ) -> CovarianceRun | None:
-    """Take every step in one batch, each from a guess at the step before. None unless each guess is borne out."""
+    """Take every step in one batch, each from a guess at the step before. None unless each guess proves right."""
     if not (isinstance(transition, LinearGaussian) and isinstance(measurement, LinearGaussian)) or transition.exact:
         return None
     guess, precisions = eliminate(factors_of(start, transition, measurement, xs))
     step = covariance_step(predictions(start, transition, guess), None, measurement, xs, Taylor(), ~np.isnan(xs))
     residuals = Gaussian.trusted(step.innovation, step.innovation_cov)
     run = CovarianceRun(start, transition, measurement, xs, step.filtered, residuals)
-    apart = mismatch(step.filtered, guess, 1e-15, tolerance)
-    return run if accurate_at_once(run, apart, precisions, tolerance) else None
+    required = mismatch(step.filtered, guess, 1e-15, tolerance)
+    return run if accurate_at_once(run, required, precisions, tolerance) else None
 
 
 def _blocks(steps: int, runs: int, linear: bool) -> Iterator[tuple[int, int, int]]:
@@ -101,10 +101,13 @@ def _chunk_length(count: int) -> int:
 
     The length is odd, as strides that are powers of two thrash the processor's cache.
     """
-    return 1 if count < 48 else max(5, round(count**0.24), count // 4000 + 1) | 1
+    if count < 48:
+        return 1
+    length = max(5, round(count**0.24), count // 4000 + 1)
+    return length + 1 if length % 2 == 0 else length
 
 
-def _singly(
+def _step_by_step(
     run: CovarianceRun,
     begin: int,
     end: int,
@@ -114,18 +117,21 @@ def _singly(
 ) -> None:
     """Filter the steps from `begin` to `end` into `run`, one by one."""
     span, moves = slice(begin, end), slice(max(begin - 1, 0), end - 1)
-    state, xs = run.filtered[..., begin - 1] if begin else run.initial, run.xs[..., span, :]
-    steps = covariance_steps(state, transition.at(moves), measurement.at(span), xs, ~np.isnan(xs), linearize, not begin)
+    state = run.filtered[..., begin - 1] if begin > 0 else run.initial
+    xs = run.xs[..., span, :]
+    steps = covariance_steps(
+        state, transition.at(moves), measurement.at(span), xs, ~np.isnan(xs), linearize, first=begin == 0
+    )
     if isinstance(transition, NonlinearGaussian):
-        steps = _keeping(steps, "transition", run.transition.at(moves))
+        steps = _recording(steps, "transition", run.transition.at(moves))
     if isinstance(measurement, NonlinearGaussian):
-        steps = _keeping(steps, "measurement", run.measurement.at(span))
+        steps = _recording(steps, "measurement", run.measurement.at(span))
     _write(steps, run.filtered[..., span], run.residuals[..., span])
 
 
-def _keeping(steps: Iterable[Step], name: str, room: LinearGaussian) -> Iterator[Step]:
-    """The same steps, whose linearised part of that name is written into `room` on the way."""
-    matrices, covs, offsets = by_step(room.matrix, 2), by_step(room.cov, 2), by_step(room.offset, 1)
+def _recording(steps: Iterable[Step], name: str, target: LinearGaussian) -> Iterator[Step]:
+    """The same steps, whose linearised part of that name is written into `target` on the way."""
+    matrices, covs, offsets = by_step(target.matrix, 2), by_step(target.cov, 2), by_step(target.offset, 1)
     t = 0
     for step in steps:
         if part := getattr(step, name):

@@ -22,7 +22,7 @@ FEWEST = 4  # chunks that are worth a coarse model
 def filter_by_roots(
     start: RootGaussian, transition: Part, measurement: Part, xs: Array, linearize: Linearization
 ) -> History:
-    """`kalman.filter_steps`. Chunks count up to the first that began amiss, and from there steps are taken singly.
+    """`kalman.filter_steps`. Chunks count up to the first that began wrongly; from there steps are taken singly.
 
     The more often that happens in a row, the longer the single steps go on before chunks are tried again.
     """
@@ -30,9 +30,9 @@ def filter_by_roots(
     done, single, block = 0, 1 + (steps - 1) % LENGTH, BLOCK // runs
     while done < steps:
         end = min(done + single, steps)
-        state = history.filtered.at(done - 1) if done else start
+        state = history.filtered.at(done - 1) if done > 0 else start
         parts = transition.at(slice(max(done - 1, 0), end - 1)), measurement.at(slice(done, end))
-        for update in kalman.filter_steps(state, *parts, xs[..., done:end, :], linearize, first=not done):
+        for update in kalman.filter_steps(state, *parts, xs[..., done:end, :], linearize, first=done == 0):
             history.put(done, update)
             done += 1
 
@@ -77,12 +77,12 @@ def _in_chunks(
 
 def _agree(ends: RootGaussian, starts: RootGaussian, size: Array) -> Array:
     """Whether each chunk ended where the next was started, in all runs. `size` is that of the means in it."""
-    apart = blocks([ends.root - starts.root, (ends.mean - starts.mean)[..., None]])
+    difference = blocks([ends.root - starts.root, (ends.mean - starts.mean)[..., None]])
     rounding = 1e-12 * blocks([abs(ends.root), size[..., None]]) + SMALLEST
     # Compare each state by its own deviation, and by what is left of that given the earlier states.
     deviation, whitener = np.sqrt((ends.root**2).sum(-1, keepdims=True)), triangular_inverse(ends.root)
-    alone = abs(apart) <= 1e-9 * deviation + rounding
-    given = abs(matmul(whitener, apart)) <= 1e-8 + matmul(abs(whitener), rounding)
+    alone = abs(difference) <= 1e-9 * deviation + rounding
+    given = abs(matmul(whitener, difference)) <= 1e-8 + matmul(abs(whitener), rounding)
     agree = (alone & given).all((-2, -1))
     return agree.reshape(-1, agree.shape[-1]).all(0)
 

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.batch import Array, Mask, by_step, matvec
+from core.batch import Array, Mask, by_step, diagonal, matvec
 from core.conditional import (
     Conditional,
     LinearGaussian,
     NonlinearGaussian,
-    cut_loose,
+    identity_where_missing,
     predict,
 )
 from core.gaussian import Gaussian
 from core.linalg import factor_in_order
-from core.reversal import keeps_its_digits, reversal_by_covariances
+from core.reversal import is_well_conditioned, reversal_by_covariances
 from core.tracking.fast import backward
 from core.tracking.linearize import Linearization
 from core.tracking.model import each_step
@@ -42,7 +42,8 @@ class Step(NamedTuple):
         sensor = self.measurement
         if sensor.exact:
             return False
-        return keeps_its_digits(self.predicted.variance, sensor.matrix, sensor.cov, self.whitener, self.filtered.cov)
+        variances = diagonal(self.predicted.cov)
+        return is_well_conditioned(variances, sensor.matrix, sensor.cov, self.whitener, self.filtered.cov)
 
 
 def covariance_step(
@@ -127,7 +128,7 @@ class CovarianceRun(FilterRun):
 
     @cached_property
     def innovation_cov(self) -> Array:
-        return cut_loose(self.residuals.cov, ~np.isnan(self.xs))
+        return identity_where_missing(self.residuals.cov, ~np.isnan(self.xs))
 
     @cached_property
     def innovation_factors(self) -> tuple[Array, Array]:

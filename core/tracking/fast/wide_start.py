@@ -51,22 +51,22 @@ class WideStartRun(FilterRun):
     def smoothed(self, lag: int | None) -> Gaussian:
         later = self.tail.smoothed(lag)
         if lag is None:
-            return _gaussians(self.head.states(self._head_noises(later)), later)
+            return _gaussians(self.head.states(self._head_whitened(later)), later)
         count = self.head.xs.shape[-2]
         return _gaussians(self.first_steps(count + lag).smoothed(lag)[..., :count], later)
 
     def smoothed_pairs(self) -> tuple[Gaussian, Array]:
         later, later_cross = self.tail.smoothed_pairs()
-        noises = self._head_noises(later)
-        cross = np.concatenate([self.head.cross_covariances(noises), later_cross], -3)
-        return _gaussians(self.head.states(noises), later), cross
+        whitened = self._head_whitened(later)
+        cross = np.concatenate([self.head.cross_covariances(whitened), later_cross], -3)
+        return _gaussians(self.head.states(whitened), later), cross
 
-    def _head_noises(self, later: Gaussian) -> RootGaussian:
+    def _head_whitened(self, later: Gaussian) -> RootGaussian:
         """The head's smoothed z_t, from the tail's smoothed states."""
         filtered, smoothed = self.head.history.filtered.at(-1), later[..., 0].in_root_form()
         whitener = triangular_inverse(filtered.root)
         last = RootGaussian(matvec(whitener, smoothed.mean - filtered.mean), matmul(whitener, smoothed.root))
-        return backward.smooth_noises(self.head.history.backward, None, last)
+        return backward.smooth_whitened(self.head.history.backward, None, last)
 
 
 def filter_with_roots(
@@ -96,7 +96,7 @@ def _first_steps(
 ) -> RootRun:
     moves, sensors, xs = transition.at(slice(count - 1)), measurement.at(slice(count)), xs[..., :count, :]
     history = filter_by_roots(start.in_root_form(), moves.in_root_form(), sensors.in_root_form(), xs, linearize)
-    return RootRun(xs, history, backward.smooth_noises)
+    return RootRun(xs, history, backward.smooth_whitened)
 
 
 def _vectors(head: Array, tail: Array) -> Array:

@@ -35,9 +35,9 @@ def predict_scaled(s: Settings, posterior: gp.Posterior, x: Array) -> gp.Predict
     x = x - x_origin(s)
     mean, variance = posterior.predict(x)
     if has_estimated_mean(s):
-        # Conditioned on y = 1, the GP has the mean kᵀA⁻¹1 and the misfit 1ᵀA⁻¹1.
+        # Conditioned on y = 1, the GP has the mean kᵀA⁻¹1 and the quadratic form 1ᵀA⁻¹1.
         on_ones = gp.posterior(posterior.kernel, posterior.x, np.ones(len(posterior.y)), posterior.noise)
-        variance = variance + (1 - on_ones.predict(x).mean) ** 2 / on_ones.misfit
+        variance = variance + (1 - on_ones.predict(x).mean) ** 2 / on_ones.quadratic_form
     return gp.Prediction(mean, variance)
 
 

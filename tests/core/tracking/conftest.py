@@ -20,7 +20,7 @@ def ways(monkeypatch):
 
     watch(covariances, "_at_once", lambda run, *_: "banded" if run else "not banded")
     watch(covariances, "_in_chunks", lambda *_: "chunks")
-    watch(covariances, "_singly", lambda _, run, begin, *__: "singly again" if begin else "singly")
+    watch(covariances, "_step_by_step", lambda _, run, begin, *__: "singly again" if begin else "singly")
     watch(
         root_chunks, "_in_chunks", lambda right, *span: "root chunks" if right == span[-1] - span[-2] else "cut short"
     )
