@@ -21,8 +21,8 @@ from core.batch import Array
 from core.gp.evidence import Spectrum
 from core.gp.kernels import AllPairs, Kernel, Pairs, Role
 from core.gp.markov import is_markov
-from core.gp.regression import DENSE_LIMIT, Posterior, check_data
-from core.gp.solve import LONG, posterior
+from core.gp.regression import DENSE_LIMIT, LONG, Posterior, check_data
+from core.gp.solve import posterior
 
 SAMPLE = 150  # points on which a larger data set is screened
 RATIOS = np.geomspace(1e-10, 1e6, 49)  # R over the kernel's mean variance

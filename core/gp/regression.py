@@ -15,10 +15,12 @@ from core.gp.kernels import AllPairs, Kernel, Pairs, as_points
 from core.gp.markov import state_space
 from core.linalg import large_cholesky, symmetric_root
 from core.summary import summary
-from core.tracking.filtering import kalman_filter
+from core.tracking import fast
+from core.tracking.linearize import Taylor
 from core.tracking.run import FilterRun
 
 DENSE_LIMIT = 10_000  # points; the matrix then takes 800 MB
+LONG = 500  # points; from about here the state-space form is the faster
 
 
 class Prediction(NamedTuple):
@@ -144,7 +146,11 @@ class Posterior(ABC):
         measured, y, repeats = steps[: len(distinct.y)], np.full(len(x), np.nan), np.ones(len(x))
         y[measured], repeats[measured] = distinct.y, distinct.repeats
         noise = self.noise / repeats if repeats.max() > 1 else self.noise
-        run = kalman_filter(state_space(self.kernel, x, noise), y)
+        parts = state_space(self.kernel, x, noise).linear_parts("a GP")
+        # Close inputs leave little process noise between them, which costs the quickest way up to six digits.
+        # On a short series the next way takes only milliseconds more, and keeps most of them.
+        guess_tolerance = 1e-11 if len(x) <= LONG else None
+        run = fast.kalman_filter(*parts, y[:, None], Taylor(), guess_tolerance=guess_tolerance)
         return run, np.append(measured[distinct.of_row], steps[len(distinct.y) :])
 
     def _new_points(self, x_new: ArrayLike) -> Array:

@@ -6,9 +6,8 @@ from core import checks
 from core.gp.kernels import Kernel, Pairs
 from core.gp.markov import is_markov
 from core.gp.markov_posterior import MarkovPosterior
-from core.gp.regression import DensePosterior, Posterior, check_data
+from core.gp.regression import LONG, DensePosterior, Posterior, check_data
 
-LONG = 500  # points; from about here the state-space form is the faster
 SMALL_NOISE = 1e-8  # noise over the kernel's variance; below it the dense matrix may lose half its digits
 
 

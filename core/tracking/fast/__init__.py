@@ -30,13 +30,15 @@ def kalman_filter(
     xs: Array,
     linearize: Linearization,
     tolerance: float = 1e-7,
+    guess_tolerance: float | None = None,
 ) -> FilterRun:
     """Filter checked data xs (..., T, M) from `start` (..., D).
 
     Covariances are used if a step's rounding stays below `tolerance` of the variance in every direction.
+    `guess_tolerance` replaces it for the guesses of `banded`, which lose the most digits.
     """
     with np.errstate(all="ignore"):  # divergence is reported by the result, not by warnings
-        run = filter_by_covariances(start, transition, measurement, xs, linearize, tolerance)
+        run = filter_by_covariances(start, transition, measurement, xs, linearize, tolerance, guess_tolerance)
         if run is None:
             return filter_with_roots(start, transition, measurement, xs, linearize, tolerance)
         return run

@@ -28,13 +28,16 @@ def filter_by_covariances(
     xs: Array,
     linearize: Linearization,
     tolerance: float,
+    guess_tolerance: float | None = None,
 ) -> CovarianceRun | None:
     """The run, or None if covariances cannot hold it to `tolerance`."""
     if measurement.exact:
         return None
     batch, steps = xs.shape[:-2], xs.shape[-2]
-    if not batch and steps in BANDED and (run := _at_once(start, transition, measurement, xs, tolerance)):
-        return run
+    if not batch and steps in BANDED:
+        run = _at_once(start, transition, measurement, xs, tolerance if guess_tolerance is None else guess_tolerance)
+        if run is not None:
+            return run
 
     size, outputs = start.size, xs.shape[-1]
     parts = allocate((*batch, steps), [(size,), (size, size), (outputs,), (outputs, outputs)])

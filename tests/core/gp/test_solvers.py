@@ -104,3 +104,10 @@ def test_the_mean_stays_zero_where_that_serves_or_is_asked_for():
     assert gp.fit(gp.Linear(), x, 2 * x + 0.1 * rng.normal(size=30)).mean == 0
     assert gp.fit(gp.Bell(), x, 20 + np.sin(x) + 0.1 * rng.normal(size=30)).mean == 0
     assert gp.fit(gp.Bell(), x, 5e6 + np.sin(x), mean=0).mean == 0
+
+
+@pytest.mark.parametrize("length", [1, 2])
+def test_on_a_fine_grid_the_solvers_agree_to_rounding(length):
+    x, y, grid = [-2, -1, 0, 3.5, 4], [0.4, 0.1, 0.2, 1.2, 1.6], np.linspace(-4, 6, 150)
+    dense, markov = (solver(gp.Matern32(length), x, y, 0.05) for solver in (gp.DensePosterior, gp.MarkovPosterior))
+    assert abs(np.subtract(markov.predict(grid), dense.predict(grid))).max() < 2e-13
