@@ -77,6 +77,8 @@ def test_singular_prediction():
 
 def test_mixed_units():
     assert Gaussian([0, 0], np.diag([1e6, 1e-6])).log_density([0, 0]) == pytest.approx(-1.837877, abs=1e-6)
+    off_centre = Gaussian([0, 0], np.diag([1e6, 4e-6])).log_density([1e3, 4e-3])  # 1 and 2 standard deviations
+    assert off_centre == pytest.approx(-2.5 - np.log(4 * np.pi))
 
 
 def test_likelihoods_underflow():

@@ -77,8 +77,10 @@ def test_leave_one_out_equals_refitting():
 
 def test_samples_have_the_right_covariance_at_every_phase():
     joint = gp.prior(gp.Bell(), X)
-    for paths in gp.sample_paths(joint, 20_000, 0, phases=[0, 1]):
+    start, later = gp.sample_paths(joint, 20_000, 0, phases=[0, 1])
+    for paths in (start, later):
         assert_allclose(np.cov(paths.T), joint.cov, atol=0.04)
+    assert_allclose(start.T @ later / 20_000, np.cos(1) * joint.cov, atol=0.04)
 
 
 def test_optimal_beta_and_its_jump():
@@ -144,6 +146,6 @@ def test_fit_on_many_points_finds_fine_detail(kernel, count):
 
 def test_fit_finds_a_period():
     rng = np.random.default_rng(0)
-    x = rng.uniform(0, 500, 90)
-    fitted = gp.fit(gp.Periodic() + gp.Linear(), x, np.sin(2 * np.pi * x / 23) + x / 100 + 0.1 * rng.normal(size=90))
-    assert fitted.kernel.left.period == pytest.approx(23, rel=0.005)
+    x = rng.uniform(0, 500, 140)
+    fitted = gp.fit(gp.Periodic() + gp.Linear(), x, np.sin(2 * np.pi * x / 4.3) + x / 100 + 0.4 * rng.normal(size=140))
+    assert fitted.kernel.left.period == pytest.approx(4.3, rel=0.005)

@@ -198,6 +198,10 @@ def test_a_right_model_is_calibrated():
     assert diagnostics.standardized_innovations(run).std() == pytest.approx(1, abs=0.02)
 
 
+def test_the_band_has_the_tabulated_chi_square_quantiles():
+    assert_allclose(diagnostics.chi2_band(2, 5), [3.247 / 5, 20.483 / 5], rtol=1e-4)
+
+
 def test_a_longer_simulation_continues_a_shorter_one():
     assert_allclose(simulate(unit_model(2), 20, 4)[1][:10], simulate(unit_model(2), 10, 4)[1])
 

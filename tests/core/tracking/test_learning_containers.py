@@ -24,12 +24,13 @@ def likelihoods(sequences, size=1):
     [
         pd.DataFrame({"flow": VALUES}),
         pd.DataFrame(VALUES),
+        pd.DataFrame({("river", "flow"): VALUES}),
         pd.Series(VALUES, index=range(1871, 1875)),
         pd.Series(VALUES, index=[3, 2, 1, 0], dtype="Float64"),
         [[1], [3], [2], [6]],
         (1, 3, 2, 6),
     ],
-    ids=["table", "numbered table", "by year", "nullable", "rows", "tuple"],
+    ids=["table", "numbered table", "two-level labels", "by year", "nullable", "rows", "tuple"],
 )
 def test_one_sequence_or_a_list_of_them(given):
     assert_allclose(likelihoods(given), likelihoods([VALUES[:, None]]))

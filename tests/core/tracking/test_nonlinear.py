@@ -127,4 +127,10 @@ def test_particles_approach_the_kalman_filter(seed):
     assert_allclose(cloud.filtered.deviation[1], exact.filtered.deviation, rtol=0.1)
     assert_allclose(cloud.log_likelihood, exact.log_likelihood, atol=0.25)
     assert cloud.cloud.shape == (2, 10, 50, model.initial.size)
-    assert ((cloud.effective_size >= 1) & (cloud.effective_size <= 40_000.01)).all()
+    assert (abs(cloud.cloud.mean(-2) - exact.filtered.mean) < 0.6 * exact.filtered.deviation).all()
+
+
+def test_the_effective_sample_size_has_its_closed_form():
+    """For w ~ N(0, 1) and weights exp(−w²/2), (E weight)² / E weight² = √3 / 2."""
+    run = particle_filter(unit_model(), [0], 20_000, seed=0)
+    assert run.effective_size[0] / 20_000 == pytest.approx(3**0.5 / 2, abs=0.01)
