@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from dashboard import explore
 from dashboard.lectures.file import Lecture
 from dashboard.spec import links
 from dashboard.topics import PAGES
@@ -17,11 +18,23 @@ def blocks(text, language):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
-@pytest.mark.parametrize("file", [file for file, text in TEXTS.items() if blocks(text, "python")], ids=lambda f: f.name)
+ARCHITECTURE = ROOT / "docs" / "architecture.md"
+WITH_EXAMPLES = [file for file, text in TEXTS.items() if blocks(text, "python") and file != ARCHITECTURE]
+
+
+@pytest.mark.parametrize("file", WITH_EXAMPLES, ids=lambda file: file.name)
 def test_the_examples_run(file):
     code = "\n".join(blocks(TEXTS[file], "python"))
     assert "assert " in code
     exec(code, {})
+
+
+def test_the_example_page_works(monkeypatch):
+    (code,), module = blocks(TEXTS[ARCHITECTURE], "python"), {}
+    exec(code, module)
+    monkeypatch.setitem(PAGES, "bell-curve", module["PAGE"])
+    view = explore("bell-curve?preset=narrow", mean=1)
+    assert view.table["density"].max() == pytest.approx(0.7978846) and view.figure.data and view.equations
 
 
 def test_the_example_lecture_opens():

@@ -193,6 +193,14 @@ class Handles {
     this.stage.hold(false);
   }
 
+  // The figure has gone from under the hand, so the gesture ends with no effect.
+  letGo() {
+    if (!this.held) return;
+    this.held = null;
+    this.stage.hold(false);
+    this.stage.wire.send({ kind: "cancel", final: true }); // for a frame of the committed state
+  }
+
   removeAt(event) {
     const found = !this.held && this.nearest(event);
     if (found?.group?.editable) this.edit("remove", this.grip(found), event);

@@ -27,6 +27,8 @@ class Panel {
   take({ figure, digest, handles }, look, subject) {
     const titles = JSON.stringify([subject, figure.layout.xaxis?.title, figure.layout.yaxis?.title]);
     if (titles !== this.titles) this.zoom = this.ranges = null;
+    if (subject !== this.subject) this.handles.letGo();
+    this.subject = subject;
     this.titles = titles;
     const key = JSON.stringify([digest, look]);
     if (key !== this.key) this.figure = styled(figure, look);
@@ -37,14 +39,14 @@ class Panel {
   }
 
   draw(moment, tick) {
-    const { xaxis, yaxis } = this.figure.layout;
-    if (!this.stage.held || !this.ranges) this.ranges = { x: xaxis?.range, y: yaxis?.range };
+    const { xaxis, yaxis, margin } = this.figure.layout;
+    if (!this.stage.held || !this.ranges) this.ranges = { x: xaxis?.range, y: yaxis?.range, margin };
     this.size ??= { width: this.node.clientWidth, height: this.node.clientHeight };
     const view = this.zoom ?? this.ranges;
-    const state = JSON.stringify([this.key, view, this.size, this.plays && moment, this.cycles && tick]);
+    const state = JSON.stringify([this.key, view, this.ranges.margin, this.size, this.plays && moment, this.cycles && tick]);
     const moving = this.stage.moving || (this.cycles && this.key === this.drawnKey);
     if ((state !== this.drawn || (this.sketched && !moving)) && this.size.width > 40 && this.size.height > 40) {
-      const layout = structuredClone({ ...this.figure.layout, ...this.size }); // Plotly writes into it
+      const layout = structuredClone({ ...this.figure.layout, ...this.size, margin: this.ranges.margin }); // Plotly writes into it
       if (layout.scene) {
         if (view.camera) layout.scene.camera = view.camera;
       } else {
@@ -94,7 +96,7 @@ class Panel {
   }
 
   close() {
-    if (this.handles.held) this.stage.hold(false); // its release will never be heard
+    this.handles.letGo();
     this.resizer.disconnect();
     Plotly.purge(this.plot);
     this.node.remove();

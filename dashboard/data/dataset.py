@@ -63,6 +63,11 @@ class Dataset:
         """Whether it came from a paste, so that no file holds it."""
         return self.name.startswith(PASTED)
 
+    @property
+    def title(self) -> str:
+        """Its name as it is shown. That of a paste ends in a hash, which is left out."""
+        return PASTED if self.pasted else self.name
+
     def may_be(self, name: str) -> bool:
         """Whether the file or paste called `name` is this one. Some stored links say only that it was a paste."""
         return name == self.name or (self.name == PASTED and name.startswith(PASTED))

@@ -98,7 +98,7 @@ def _picture(stop: Stop) -> Message:
     page, state, _ = stop.opened()
     settings = current_viewer().files.fill(state).settings
     if (data := getattr(settings, "data", None)) and not data.rows:
-        return {"words": f"Needs {quoted(data.name)}"}
+        return {"words": f"Needs {quoted(data.title)}"}
     renderer = Renderer()
     frame = renderer.frame(page, settings)
     renderer.watcher.leave()

@@ -21,6 +21,7 @@ class Mirror:
     def __init__(self) -> None:
         self.stamp = time.time_ns() // 1_000_000  # above the stamps of an earlier session in the same tab
         self.shown: dict[str, Any] = {}
+        self.sent_at: dict[str, int] = {}  # the stamp that goes with the last time that each was set
         self.unsent: set[str] = set()  # a run can be cut short, so a value is set again until one reaches the stamp
         self.replaced: defaultdict[str, deque[tuple[int, Any]]] = defaultdict(lambda: deque(maxlen=50))
 
@@ -33,12 +34,13 @@ class Mirror:
         if last != value or held != value:
             self._replace(name, last, held)
         self.shown[name] = value
+        if name in self.unsent:
+            self.stamp = self.sent_at[name] = self.stamp + 1
         if name in self.unsent or name not in st.session_state:
             st.session_state[name] = value
 
     def _replace(self, name: str, *outdated: Any) -> None:
-        self.stamp += 1
-        self.replaced[name].extend((self.stamp, old) for old in outdated)
+        self.replaced[name].extend((self.stamp + 1, old) for old in outdated)
         self.unsent.add(name)
 
     def on_change(self, name: str, change: Callable[[Any, bool], None]) -> Callable[[], None]:
@@ -55,10 +57,11 @@ class Mirror:
                 st.session_state[name] = now
                 self.unsent.add(name)  # in case the browser was never told
                 return
-            if late:  # the user's move counts, and is shown again
+            crossed = self.sent_at.get(name, 0) > seen
+            if crossed:  # the user's move counts, and is shown again
                 self._replace(name, now)
             self.shown[name] = value
-            change(value, bool(late))
+            change(value, crossed)
 
         return callback
 

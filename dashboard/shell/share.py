@@ -80,7 +80,7 @@ def _about_the_rows(page: Page, data: Dataset) -> None:
     if data == state.shared:
         st.info("The link holds your data. Anyone who has the link can read it.")
         return
-    lacks = f"The link lacks your data: it names {quoted(data.name)}, and asks for that file."
+    lacks = f"The link lacks your data: it names {quoted(data.title)}, and asks for it."
     if data.rows > LINK_ROWS:
         lacks += f" Only up to {LINK_ROWS} rows can travel in a link."
     st.warning(as_markdown(lacks))
@@ -106,5 +106,5 @@ def _add_to_lecture(page: Page) -> None:
     if added and added[0] == figure:
         done = f"It is stop {added[1]} of your lecture, under Lectures."
         if is_private and not with_rows:
-            done += f" Like the link, it only names {quoted(data.name)}: keep that, as another tab will ask for it."
+            done += f" Like the link, it only names {quoted(data.title)}: keep that, as another tab will ask for it."
         st.success(as_markdown(done))

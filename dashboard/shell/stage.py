@@ -30,6 +30,8 @@ def _hear(page: Page, message: Any) -> None:
         viewer.notices = []
     if kind in GESTURES:
         viewer.gesture(page, message)
+    elif kind == "cancel":
+        viewer.end_gesture()
     elif kind == "undo":
         viewer.undo(page)
     elif kind == "redo":
@@ -38,7 +40,7 @@ def _hear(page: Page, message: Any) -> None:
         viewer.stop_job(page)
     elif kind == "turn" and viewer.lecturing:
         lectures.turn(1 if message.get("x") == 1 else -1)
-    if message.get("final") and (kind != "seek" or surroundings(page) != before):
+    if message.get("final") and (kind not in ("seek", "cancel") or surroundings(page) != before):
         redraw()
     if message.get("controls") and page.path:  # a slider shows the player's step, or ends at a job's last one
         redraw("stage", "controls")

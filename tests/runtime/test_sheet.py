@@ -73,6 +73,14 @@ def test_a_paste_that_does_not_fit_changes_nothing(sheet, text, cause):
     assert sheet.rows == ((0, 1), (2, 3))
 
 
+def test_an_entry_finds_its_row_after_that_was_dragged(sheet):
+    first, *others = sheet.rows
+    line = sheet.lines[0].id
+    sheet.follow(((first[0] + 0.5, first[1]), *others))
+    sheet.enter(line, 1, [["7"]])
+    assert sheet.rows == ((first[0] + 0.5, 7), *others)
+
+
 def test_an_entry_finds_its_row_after_others_have_come_and_gone(sheet):
     second = sheet.lines[1].id
     sheet.enter("half", 0, [["9"]])

@@ -67,7 +67,7 @@ def draw_data(settings: Settings, result: Contours) -> Scene:
     else:
         summary = "no correlation, as a column is constant"
 
-    notes = [heading(settings.data.name), *_covariance_notes(gaussian)]
+    notes = [heading(settings.data.title), *_covariance_notes(gaussian)]
     if settings.show_probabilities:
         notes.append(_probability_table(result, "rows"))
     means = f"Means {mean_text(gaussian.mean[0], sd1)} and {mean_text(gaussian.mean[1], sd2)}"

@@ -140,7 +140,7 @@ def draw_data(s: Settings, result: DataRegression) -> Scene:
     y_axis = axis(as_label(s.data.labels[0]), reach(span(points.y, curve.mean, pad=0.12), band["y"]))
 
     coverage = percent(np.mean(abs(residuals) < marks.DEVIATIONS_95))
-    note = sentence(f"{s.data.name}: {coverage} of the points lie in their 95% leave-one-out prediction interval.")
+    note = sentence(f"{s.data.title}: {coverage} of the points lie in their 95% leave-one-out prediction interval.")
     return Scene(
         [Panel("main", traces, layout(x_axis, y_axis))],
         [*score_notes(s, regression), note],

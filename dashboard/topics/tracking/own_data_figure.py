@@ -144,7 +144,7 @@ def _innovations(result: Tracked, x_label: str) -> Panel:
 def _notes(settings: Settings, result: Tracked) -> list[Note]:
     assert settings.data
     series, candidate, fits, _ = result.fitted
-    notes = [heading(settings.data.name)]
+    notes = [heading(settings.data.title)]
     text, is_warning = _model_check(result)
     if candidate is None:
         text = "With the learned model. " + text
