@@ -119,7 +119,7 @@ def triangularize(root: Array, groups: Sequence[int] = ()) -> Array:
     count, batch = root.shape[-2], root.shape[:-2]
     # Sources come first, then variables, then one axis for the whole batch.
     rows = np.array(root.T, order="C").reshape(root.shape[-1], count, -1)
-    terms = abs(rows)  # for each entry, the largest term that has cancelled into it
+    terms = abs(rows)  # for each entry, the largest term that has gone into it
     each, lower = np.arange(rows.shape[-1]), np.zeros((count, *rows.shape[1:]))
     group_left = [left for size in groups for left in range(size, 0, -1)] + [1] * count
     swaps = []

@@ -1,6 +1,6 @@
 """Filters with several hypotheses: a mixture prior, and dynamics that switch between regimes.
 
-In a switching model the regime r_t follows a Markov chain, switch[i, j] = P(next is j | posterior i),
+In a switching model the regime r_t follows a Markov chain, switch[i, j] = P(next is j | now i),
 from `mode_prior` at the first step. Regime r_t picks the model that makes w_t and measures it.
 
 A hypothesis whose estimate stops being finite gets a weight of 0. If all do, the results are NaN from there on.
@@ -83,7 +83,7 @@ def imm_filter(
         if total.log > -np.inf:
             joint = Weight(joint.log - total.log, joint.exact)
 
-        # mixing[j, i] = P(posterior i | next j). A regime that cannot come next may start anywhere.
+        # mixing[j, i] = P(now i | next j). A regime that cannot come next may start anywhere.
         mixing, regime_prior = switch_into.times(joint).normalized()
         mixed = updated.mixed(np.where(np.isnan(mixing), posterior, mixing), regimes.angles)
         starts = [mixed.pick(k) for k in range(len(models))]

@@ -18,14 +18,14 @@ def per_step(part, count):
 def dense_posterior(model, xs, upto=None):
     """Means (T, D), the full covariance (T, D, T, D) and the log-likelihood, given the first `upto` rows."""
     steps, size = len(xs), model.initial.size
-    moves, kicks, drifts = per_step(model.transition, steps - 1)
+    moves, process_covs, drifts = per_step(model.transition, steps - 1)
     looks, noises, biases = per_step(model.measurement, steps)
     system = np.eye(steps * size)
     for t, move in enumerate(moves):
         system[(t + 1) * size : (t + 2) * size, t * size : (t + 1) * size] = -move
-    spread = np.linalg.inv(system)
-    mean = spread @ np.concatenate([model.initial.mean, *drifts])
-    cov = spread @ block_diag(model.initial.cov, *kicks) @ spread.T
+    propagate = np.linalg.inv(system)
+    mean = propagate @ np.concatenate([model.initial.mean, *drifts])
+    cov = propagate @ block_diag(model.initial.cov, *process_covs) @ propagate.T
 
     seen = ~np.isnan(xs)
     if upto is not None:

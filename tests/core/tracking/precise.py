@@ -39,14 +39,14 @@ def precise(model, xs, lag=0):
 
 def _precise(model, xs, lag):
     (steps, outputs), size = xs.shape, model.initial.size
-    moves, kicks, drifts = (exactly(part) for part in per_step(model.transition, max(steps - 1, 1)))
+    moves, process_covs, drifts = (exactly(part) for part in per_step(model.transition, max(steps - 1, 1)))
     looks, noises, biases = (exactly(part) for part in per_step(model.measurement, steps))
     mean, cov, eye = exactly(model.initial.mean), exactly(model.initial.cov), exactly(np.eye(size))
     predicted, filtered, gains, whites, log_likelihoods, adjoints = [], [], [], [], [], []
     largest = exactly(np.zeros(size))
     for t, x in enumerate(xs):
         if t:
-            mean, cov = moves[t - 1] @ mean + drifts[t - 1], moves[t - 1] @ cov @ moves[t - 1].T + kicks[t - 1]
+            mean, cov = moves[t - 1] @ mean + drifts[t - 1], moves[t - 1] @ cov @ moves[t - 1].T + process_covs[t - 1]
         predicted.append((mean, cov))
         largest = np.maximum(largest, cov.diagonal())
         look = looks[t]
@@ -128,9 +128,9 @@ def hard_problem(seed, steps, easy=False):
             wanted = rng.choice([0.5, 0.9, 1, min(1.5, 1e4 ** (1 / steps))])
             move = np.round(move * wanted / np.maximum(radius, 0.3) * 4096) / 4096
     look = dyadic(*time(steps), outputs, size) if rng.random() < 0.6 else np.eye(size)[rng.integers(size, size=outputs)]
-    kick, noise, first = root(size, time(steps - 1), 0.6), root(outputs, time(steps), 0.3), root(size, (), 0.3)
+    process_root, noise, first = root(size, time(steps - 1), 0.6), root(outputs, time(steps), 0.3), root(size, (), 0.3)
     if not easy:
-        kick, noise = (part * 2.0 ** -rng.choice([0, 0, 0, 5, 15]) for part in (kick, noise))
+        process_root, noise = (part * 2.0 ** -rng.choice([0, 0, 0, 5, 15]) for part in (process_root, noise))
     start, drift, bias = dyadic(size), dyadic(*time(steps - 1), size), dyadic(*time(steps), outputs)
 
     prior = first @ first.T
@@ -139,19 +139,19 @@ def hard_problem(seed, steps, easy=False):
         widths = np.where(wide, 2.0 ** rng.integers(8, 51, size if rng.random() < 0.4 else 1), 1)
         prior = (prior if rng.random() < 0.5 else np.diag(prior.diagonal())) * np.outer(widths, widths)
         first = 0 * first  # the data stay near the mean
-    moves, kicks, drifts = (
+    moves, process_roots, drifts = (
         np.array(np.broadcast_to(part, (steps - 1, *part.shape[-rank:])))
-        for part, rank in ((move, 2), (kick, 2), (drift, 1))
+        for part, rank in ((move, 2), (process_root, 2), (drift, 1))
     )
-    process = kick @ kick.mT
+    process = process_root @ process_root.mT
     if steps > 2 and rng.random() < 0.2:  # restarts, as between tracks
-        at, process = rng.integers(steps - 1, size=2), kicks @ kicks.mT
-        moves[at], process[at], kicks[at], drifts[at] = 0, prior, 0, start
+        at, process = rng.integers(steps - 1, size=2), process_roots @ process_roots.mT
+        moves[at], process[at], process_roots[at], drifts[at] = 0, prior, 0, start
         move, drift = moves, drifts
 
     states = [start + first @ rng.normal(size=first.shape[-1])]
     for t in range(steps - 1):
-        states.append(moves[t] @ states[-1] + drifts[t] + kicks[t] @ rng.normal(size=kick.shape[-1]))
+        states.append(moves[t] @ states[-1] + drifts[t] + process_roots[t] @ rng.normal(size=process_root.shape[-1]))
     errors = noise @ rng.normal(size=(steps, noise.shape[-1], 1))
     xs = (look @ np.array(states)[..., None] + errors)[..., 0] + bias
     xs[rng.random(xs.shape) < rng.choice([0, 0.2, 0.5])] = np.nan
