@@ -30,9 +30,7 @@ def range_bearing(at: ArrayLike, range_noise: float, bearing_noise: float) -> No
     def jacobian(w: Array) -> Array:
         w = checks.as_array("w", w)
         across, up = (w[..., :2] - origin).T
-        squared = across * across + up * up
-        if np.count_nonzero(squared) < squared.size:  # on top of the sensor there is no direction: the slope is 0
-            squared = np.where(squared == 0, 1, squared)
+        squared = across * across + up * up + 1e-300  # on top of the sensor the slope is then 0, not 0 / 0
         distance, slope = squared**0.5, np.zeros((w.shape[-1], 2, *across.shape))
         slope[0, 0], slope[1, 0] = across / distance, up / distance
         slope[0, 1], slope[1, 1] = -up / squared, across / squared
