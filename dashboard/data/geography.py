@@ -43,7 +43,7 @@ class Arc(NamedTuple):
 
 
 class LocalMap:
-    """An azimuthal equidistant map round a track's first fix: true metres there, with no seam at ±180°."""
+    """An azimuthal equidistant map round a track's first fix: true metres there, with no jump at ±180°."""
 
     def __init__(self, degrees: Array) -> None:
         fixes = degrees[~np.isnan(degrees).any(1)]

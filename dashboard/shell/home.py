@@ -23,7 +23,9 @@ def show() -> None:
     )
     with st.container(key="home"):
         stage(PAGE, chart_for_this_run())
-    for column, (name, paths), about in zip(st.columns(3, gap="medium"), SECTIONS.items(), ABOUT):
+    for column, (name, paths), about in zip(
+        st.columns(len(SECTIONS), gap="medium"), SECTIONS.items(), ABOUT, strict=True
+    ):
         column.subheader(name, anchor=False)
         column.markdown(about)
         with column.container(horizontal=True, gap="xsmall", key=f"links-{paths[0]}"):

@@ -24,7 +24,7 @@ class State:
 
     settings: Any
     preset: str  # what Reset goes back to
-    pinned: Any = None  # the settings of the ghost
+    pinned: Any = None  # the settings of the pinned result
     shared: Any = None  # the data set whose rows the user has agreed to put in links
 
     @property

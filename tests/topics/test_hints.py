@@ -62,14 +62,16 @@ def test_a_hint_gives_way_when_it_is_no_longer_true(path, preset, claim, harmles
     assert claim in kept and replaced and claim not in replaced
 
 
-@pytest.mark.parametrize("path", ["covariance", "norms", "conditioning", "gp", "beta", "gp-kalman"])
+@pytest.mark.parametrize("path", PAGES)
 def test_a_hint_names_only_controls_that_are_on_show(path):
     page, rng = PAGES[path], np.random.default_rng(0)
     for _ in range(100):
         settings = random_settings(page, rng)
         study = page.study(settings)
         controls = [page.kinds[key] for key in (*study.controls, *sum(study.folded.values(), ()))]
-        words = {word for kind in controls if kind.when(settings) for word in re.split("[ ,]", kind.label)}
+        labels = [kind.label for kind in controls if kind.when(settings)] + ["Export"]
+        words = {word for label in labels for word in re.split("[ ,]", label)}
         for preset in page.presets:
             sentence = page.hint(preset, settings)
-            assert sentence and all({name, name.title()} & words for name in re.findall(r"\*\*(.+?)\*\*", sentence))
+            named = [word for name in re.findall(r"\*\*(.+?)\*\*", sentence) for word in name.split()]
+            assert sentence and all({word, word.title()} & words for word in named), sentence

@@ -68,9 +68,9 @@ class NumberTable extends Form {
     setText(this.label, lines.at(-1).id === this.blank ? label : `${label} (${this.frame.most} is the limit)`);
     const more = notices.length > NOTICES ? [`And ${notices.length - NOTICES} more, marked in the table.`] : [];
     const said = [this.note, ...notices.slice(0, NOTICES), ...more].filter(Boolean).join("\n");
-    const news = said && said !== this.notice.textContent && this.node.contains(document.activeElement);
+    const isNew = said && said !== this.notice.textContent && this.node.contains(document.activeElement);
     setText(this.notice, said);
-    if (news) this.notice.scrollIntoView({ block: "nearest" });
+    if (isNew) this.notice.scrollIntoView({ block: "nearest" });
   }
 
   build({ id }) {
