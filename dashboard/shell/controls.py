@@ -16,14 +16,10 @@ from dashboard.spec.settings import Choice, Kind, LogSlider, Seed, Several, Slid
 PILL_LETTERS = 30  # a choice whose labels are longer in all becomes a drop-down
 
 
-def _choices(page: Page, key: str, settings: Any) -> Any:
-    """What a control offers: its options, or its highest value."""
-    kind = page.kinds[key]
+def _choices(kind: Kind, settings: Any) -> Any:
+    """What a control offers that depends on other settings: its options, or its highest value."""
     if isinstance(kind, Choice):
         return kind.keys(settings)
-    if isinstance(kind, LogSlider):
-        last = current_viewer().renderer.last_step(page, settings, key)
-        return kind.including(getattr(settings, key), max(last, 1))
     return kind.highest(settings) if isinstance(kind, Slider) else None
 
 
@@ -33,10 +29,10 @@ def surroundings(page: Page, apart_from: str = "") -> tuple[Any, ...]:
     state, desk = viewer.state(page), viewer.shown_desk
     settings, study = state.settings, page.study(state.settings)
     keys = [key for keys in (study.controls, *study.folded.values()) for key in keys if page.kinds[key].when(settings)]
-    values = {key: (getattr(settings, key), _choices(page, key, settings)) for key in keys if key != apart_from}
+    values = {key: (getattr(settings, key), _choices(page.kinds[key], settings)) for key in keys if key != apart_from}
     job = study.slow and study.slow.button and (study.slow.wanted(settings), study.slow.stopped_at(settings))
     hint = page.hint(state.preset, settings)
-    return hint, values, job, desk.can_undo(page), desk.can_redo(page), tuple(viewer.notices)
+    return hint, values, job, desk.can_redo(page), tuple(viewer.notices)
 
 
 def _set(page: Page, key: str, value: Any, crossed: bool) -> None:
@@ -56,7 +52,7 @@ def control(page: Page, key: str) -> None:
     settings = viewer.shown(page)
     if not kind.when(settings):
         return
-    value, name, choices = getattr(settings, key), f"{page.path}--{key}", _choices(page, key, settings)
+    value, name = getattr(settings, key), f"{page.path}--{key}"
     if isinstance(kind, Table):
         return table(page, key, kind, value)
     on_change = mirror().on_change(name, partial(_set, page, key))
@@ -64,7 +60,7 @@ def control(page: Page, key: str) -> None:
     if isinstance(kind, LogSlider):
         last = viewer.renderer.last_step(page, settings, key)
         mirror().show(name, min(value, last))
-        viewer.slider_positions[page.path, key] = choices
+        choices = viewer.slider_positions[page.path, key] = kind.including(value, max(last, 1))
         st.select_slider(options=choices, value=min(value, last), format_func=plain, disabled=last == 0, **common)
     else:
         mirror().show(name, list(value) if isinstance(kind, Several) else value)

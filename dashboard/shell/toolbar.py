@@ -36,7 +36,7 @@ def toolbar(page: Page) -> None:
         if lacks_file or (page.own and not viewer.lecturing and not viewer.presenting):
             tool("Your data", "upload_file", opens(upload.dialog))
         if not viewer.presenting:
-            tool("Undo", "undo", partial(viewer.undo, page), not viewer.shown_desk.can_undo(page))
+            tool("Undo", "undo", partial(viewer.undo, page))  # never greyed, or a first change would redraw the page
             tool("Redo", "redo", partial(viewer.redo, page), not viewer.shown_desk.can_redo(page))
         tool("Reset", "restart_alt", lecture_player().reset if viewer.lecturing else partial(viewer.reset, page))
         tool("Unpin" if pinned else "Pin", "push_pin", pin)
