@@ -54,7 +54,9 @@ class Panel {
         layout.yaxis.range = view.y?.slice();
         if (FINGER.matches) layout.dragmode = false; // so that a finger scrolls the page
       }
-      const data = this.figure.data.map((trace, index) => ({ ...atMoment(trace, moment, tick), uid: `n${index}` }));
+      // Plotly reuses the elements of a trace with the same uid, and leaves its line there if it becomes a bare fill.
+      const uid = ({ mode = "" }, index) => `n${index}${mode.replaceAll("+", "")}`;
+      const data = this.figure.data.map((trace, index) => ({ ...atMoment(trace, moment, tick), uid: uid(trace, index) }));
       this.redraw(data, layout, moving);
       if (!this.drawn) this.listen();
       this.drawn = state;
