@@ -77,8 +77,10 @@ def write_address(page: Page) -> None:
     if viewer.presenting:
         extra["present"] = "1"
     address = links.encode(page, viewer.state(page), **extra)
-    if st.query_params.to_dict() != address:
+    # The browser's query may be older than the last one written, and equal to this only by coming back to it.
+    if st.query_params.to_dict() != address or st.session_state.get("address") != address:
         st.query_params.from_dict(address)
+        st.session_state.address = address
 
 
 def go_to(path: str) -> None:

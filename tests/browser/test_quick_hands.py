@@ -89,3 +89,9 @@ def test_one_back_returns_to_the_page_before_as_it_was(tab):
     for wanted in (tracking, address):
         tab.page.go_back()
         assert tab.settle().page.url == wanted and not tab.page.get_by_test_id("stAlert").count()
+
+
+def test_a_change_that_is_taken_back_at_once_leaves_the_address_as_it_was(tab):
+    address = tab.open("norms").page.url
+    tab.page.get_by_text("Reveal the norm", exact=True).dblclick(delay=40)
+    assert tab.settle().page.url == address and tab.click("Undo").query["reveal"] == "1"
