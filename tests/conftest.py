@@ -10,3 +10,8 @@ threadpool_limits(1)  # small matrices gain nothing from threads, and parallel t
 def no_crowd(monkeypatch):
     """Earlier tests' viewers must not start the worker."""
     monkeypatch.setattr("dashboard.runtime.viewer.CROWD", 10**9)
+
+
+def pytest_collection_modifyitems(items):
+    """Start the longest test first, so that one core is not left to finish it alone."""
+    items.sort(key=lambda item: item.path.name != "test_walk.py")
