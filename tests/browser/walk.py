@@ -168,8 +168,8 @@ class Walk:
         """Pause the player, stop any long job, and wait until nothing changes any more."""
         for _ in range(2):
             self.page.wait_for_timeout(400)
-            for button in self.page.locator('.gl-stage button:is([title="Pause"], [title="Stop"]):visible').all():
-                button.dispatch_event("click")
+            buttons = self.page.locator('.gl-stage button:is([title="Pause"], [title="Stop"]):visible')
+            buttons.evaluate_all("(buttons) => buttons.forEach((button) => button.click())")  # they may go at any time
         self.tab.settle()
         for button in self.page.get_by_role("button", name="Reset zoom").all():
             button.click()
